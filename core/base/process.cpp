@@ -125,7 +125,14 @@ ProgramOutput runProgram(const Command& command, const fs::path& input) {
     std::array<char, 4096> chunk{};
     for (ssize_t size = 1; size > 0 || (size < 0 && errno == EINTR);) {
         size = read(output.readEnd.number(), chunk.data(), chunk.size());
-        if (size > 0 && text.size() < kMaxOutputBytes) text.append(chunk.data(), static_cast<std::size_t>(size));
+        if (size <= 0) continue;
+        if (text.size() + static_cast<std::size_t>(size) > kMaxOutputBytes) {
+            output.readEnd = Descriptor(); // Whatever it has started ends at its next write.
+            ::kill(*child, SIGKILL);
+            waitFor(*child);
+            return {false, fmt::format("{} printed more than {} MiB.", command[0], kMaxOutputBytes >> 20)};
+        }
+        text.append(chunk.data(), static_cast<std::size_t>(size));
     }
     return {waitFor(*child) == 0, std::move(text)};
 }
@@ -194,7 +201,7 @@ void ServerProcess::kill() {
     m_killed = true;
 }
 
-std::string ServerProcess::finish() {
+ProcessEnding ServerProcess::finish() {
     kill();
     m_channel = {};
     pid_t child = 0;
@@ -202,11 +209,11 @@ std::string ServerProcess::finish() {
         const std::scoped_lock lock(m_mutex);
         std::swap(child, m_processId);
     }
-    if (child == 0) return "is not running";
+    if (child == 0) return {.text = "is not running"};
     const int status = waitFor(child);
-    return WIFSIGNALED(status)
-               ? fmt::format("was killed by signal {} ({})", WTERMSIG(status), strsignal(WTERMSIG(status)))
-               : fmt::format("ended with status {}", WEXITSTATUS(status));
+    if (!WIFSIGNALED(status)) return {.text = fmt::format("ended with status {}", WEXITSTATUS(status))};
+    const int signal = WTERMSIG(status);
+    return {signal, fmt::format("was killed by signal {} ({})", signal, strsignal(signal))};
 }
 
 } // namespace wd

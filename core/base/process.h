@@ -34,12 +34,17 @@ struct ProgramOutput {
     std::string text; ///< Standard output and standard error together.
 };
 
-/// Runs a program to its end, with a file as its standard input.
+/// Runs a program to its end, with a file as its standard input. One that prints more than 512 MiB fails.
 ProgramOutput runProgram(const Command& command, const std::filesystem::path& input = "/dev/null");
 
 /// Runs a program on this process's standard streams, and returns its status. The program gets SIGTERM as soon as
 /// this process is killed or its input is closed, and so has time to clean up.
 int superviseProgram(const Command& command);
+
+struct ProcessEnding {
+    int signal = 0;   ///< That killed it, if any.
+    std::string text; ///< "was killed by signal 11 (Segmentation fault)"
+};
 
 /// A child that answers messages on its standard input and output. One thread talks to it; any thread may kill it.
 class ServerProcess {
@@ -60,8 +65,8 @@ public:
     std::uint64_t residentBytes();
     /// Ends the child and all that it started. A waiting receive() then returns nothing.
     void kill();
-    /// Ends the child, and says how it ended: "was killed by signal 11 (Segmentation fault)".
-    std::string finish();
+    /// Ends the child, and says how it ended.
+    ProcessEnding finish();
 
 private:
     Command m_command;

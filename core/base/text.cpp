@@ -84,6 +84,10 @@ std::vector<std::string_view> splitOutsideBrackets(std::string_view text, char s
     return parts;
 }
 
+int leadingNumber(std::string_view text) {
+    return parseNumber<int>(text.substr(0, text.find_first_not_of("0123456789"))).value_or(0);
+}
+
 std::vector<const char*> cStrings(const std::vector<std::string>& strings) {
     std::vector<const char*> pointers;
     pointers.reserve(strings.size());

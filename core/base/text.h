@@ -55,4 +55,7 @@ template <class Number> std::optional<Number> parseNumber(std::string_view text,
     return failure == std::errc{} && stop == end ? std::optional(value) : std::nullopt;
 }
 
+/// The number in the digits that `text` starts with, or else 0.
+int leadingNumber(std::string_view text);
+
 } // namespace wd

@@ -177,8 +177,7 @@ std::uint64_t constantBits(const Operand& literal, Type type) {
 
 int architectureNumber(std::string_view architecture) {
     if (!architecture.starts_with("sm_") && !architecture.starts_with("compute_")) return 0;
-    architecture.remove_prefix(architecture.find('_') + 1);
-    return parseNumber<int>(architecture.substr(0, architecture.find_first_not_of("0123456789"))).value_or(0);
+    return leadingNumber(architecture.substr(architecture.find('_') + 1));
 }
 
 std::string toText(Version version) {

@@ -32,11 +32,6 @@ std::string wordAfter(std::string_view text, std::string_view marker) {
     return std::string(text.substr(0, length));
 }
 
-int numberInWordAfter(std::string_view text, std::string_view marker) {
-    const std::string word = wordAfter(text, marker);
-    return parseNumber<int>(word.substr(0, word.find_first_not_of(kDigits))).value_or(0);
-}
-
 /// mexcuda passes options to nvcc in a variable.
 void addOption(PastedCommand& command, const Command& option) {
     if (command.words.empty() || command.tool == Tool::CudaKernel) return;
@@ -108,7 +103,7 @@ bool dropGencodes(PastedCommand& command, int target, bool isDropped) {
     const auto isGone = [&](int number) { return isDropped ? number < firstKept : number >= target; };
     Command kept;
     for (const std::string& word : command.words) {
-        if (!isGencode(word) || !isGone(numberInWordAfter(word, "arch=compute_")))
+        if (!isGencode(word) || !isGone(leadingNumber(wordAfter(word, "arch=compute_"))))
             kept.push_back(word);
         else if (word.starts_with("arch="))
             kept.pop_back();
@@ -140,8 +135,9 @@ ptx::Version versionAfter(std::string_view text, std::string_view marker) {
 } // namespace
 
 void useOlderGcc(PastedError& pasted, Finding& finding) {
-    int newest = numberInWordAfter(pasted.text, "later than");
-    if (newest == 0) newest = numberInWordAfter(pasted.text, "version! gcc") - 1; // "gcc 4.9 and up are not supported"
+    int newest = leadingNumber(wordAfter(pasted.text, "later than"));
+    if (newest == 0)
+        newest = leadingNumber(wordAfter(pasted.text, "version! gcc")) - 1; // "gcc 4.9 and up are not supported"
     if (newest <= 0) return;
     const HostCompiler* gcc = installed(pasted, HostCompiler::Kind::Gcc, newest);
     finding.message += fmt::format(" This toolkit takes GCC {} or earlier.", newest);

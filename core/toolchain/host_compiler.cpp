@@ -41,9 +41,7 @@ constexpr auto kComplaints = std::to_array<std::string_view>({
 /// The number that follows `marker`, or 0.
 int numberAfter(std::string_view text, std::string_view marker) {
     const std::size_t at = text.find(marker);
-    if (at == std::string_view::npos) return 0;
-    text.remove_prefix(at + marker.size());
-    return parseNumber<int>(text.substr(0, text.find_first_not_of("0123456789"))).value_or(0);
+    return at == std::string_view::npos ? 0 : leadingNumber(text.substr(at + marker.size()));
 }
 
 std::vector<HostCompiler> findOnLinux(const Machine& machine) {
@@ -53,7 +51,7 @@ std::vector<HostCompiler> findOnLinux(const Machine& machine) {
         for (const fs::path& program : machine.find(pattern)) {
             std::error_code ignored;
             if (!seen.insert(fs::canonical(program, ignored)).second) continue;
-            if (const int version = numberAfter(runProgram({program.string(), "-dumpversion"}).text, ""))
+            if (const int version = leadingNumber(runProgram({program.string(), "-dumpversion"}).text))
                 compilers.push_back(
                     {fileNameOf(program).starts_with("clang") ? Kind::Clang : Kind::Gcc, program.string(), version});
         }

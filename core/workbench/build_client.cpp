@@ -1,6 +1,7 @@
 #include "base/messages.h"
-#include "base/text.h"
 #include "workbench/build_service.h"
+
+#include <csignal>
 
 namespace wd {
 namespace {
@@ -28,9 +29,9 @@ BuildClient::BuildClient(CompilerLimits limits)
 
 template <class Request>
 Result<typename Request::Reply> BuildClient::ask(const Request& request, const std::stop_token& stop) {
-    std::string ending;
+    ProcessEnding ending;
     // A kill from outside says nothing about the request, which gets another try.
-    for (int tries = 0; tries < 2 && (tries == 0 || contains(ending, "signal 9 ")); ++tries) {
+    for (int tries = 0; tries < 2 && (tries == 0 || ending.signal == SIGKILL); ++tries) {
         if (!m_process.isRunning())
             if (const Result<void> started = m_process.start(); !started) return fail(started.error());
         const std::stop_callback onStop(stop, [this] { m_process.kill(); });
@@ -46,7 +47,7 @@ Result<typename Request::Reply> BuildClient::ask(const Request& request, const s
         ending = m_process.finish();
         if (stop.stop_requested()) return fail({Code::Stopped, Severity::Note, "Stopped."});
     }
-    return fail(Code::CompileError, fmt::format("The compiler's process {}.", ending),
+    return fail(Code::CompileError, fmt::format("The compiler's process {}.", ending.text),
                 "Look for very deep nesting or an endless template in the source.");
 }
 

@@ -71,6 +71,12 @@ private slots:
         QCOMPARE(report["ok"], false);
     }
 
+    void endsAToolThatPrintsForEver() {
+        const ProgramOutput output = runProgram({"sh", "-c", "yes | cat"});
+        QVERIFY(!output.succeeded);
+        QCOMPARE(output.text, "sh printed more than 512 MiB.");
+    }
+
     void endsACompilerThatOutgrowsItsLimits() {
         // A macro hides the device from the check before compiling.
         const BuildRequest endless{.sources = {{{"k.cu", "#define ZERO \"/dev/zero\"\n#include ZERO\n"}}}};

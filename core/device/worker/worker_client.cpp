@@ -61,7 +61,7 @@ Finding Client::explainLoss(const std::stop_token& stop, bool hadStarted) {
     // ssh and srun may close their output a moment before they say why.
     for (int waitedMs = 0; m_remote && m_far.isRunning() && waitedMs < 2000; waitedMs += 10)
         std::this_thread::sleep_for(std::chrono::milliseconds(10));
-    const std::string ending = process().finish();
+    const std::string ending = process().finish().text;
     if (stop.stop_requested()) return {Code::Stopped, Severity::Note, "Stopped."};
     if (m_remote) return remote::explainLoss(*m_remote, m_far.complaints(), hadStarted);
     return error(Code::DeviceError, fmt::format("The worker process {}.", ending),
