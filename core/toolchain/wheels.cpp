@@ -11,11 +11,17 @@ std::span<const EmbeddedFile> wheelLists();
 
 namespace {
 
+constexpr const char* kOffline = "--no-index";
+
 Command requirements() {
     Command all;
     for (const EmbeddedFile& list : wheelLists())
         for (const std::string_view line : splitLines(trimmed(list.text))) all.emplace_back(line);
     return all;
+}
+
+std::string downloadCommand() {
+    return "pip download --no-deps " + join(requirements(), " ");
 }
 
 Command pipCommand(const fs::path& scratch, const Machine& machine) {
@@ -46,10 +52,10 @@ Result<Toolkit> installWheels(const Command& wanted, const fs::path& folder, con
         const std::vector<std::string_view> lines = splitLines(trimmed(output.text));
         return fail(Code::ToolkitMissing,
                     fmt::format("NVIDIA's wheels could not be installed. {}", lines.empty() ? "" : lines.back()),
-                    fmt::format("Check that Python has pip, that the network is up and that the disk has room. Or "
-                                "run this on another Linux machine, and take the compiler from that folder: "
-                                "pip download --no-deps {}",
-                                join(wanted, " ")));
+                    fmt::format("Check that Python has pip, that {} and that the disk has room. Or run this on another "
+                                "Linux machine, and take the compiler from that folder: {}",
+                                wanted.front() == kOffline ? "the wheels are whole" : "the network is up",
+                                downloadCommand()));
     }
     if (toolkitAt(draft, machine.system)) {
         fs::remove_all(folder, ignored);
@@ -57,18 +63,18 @@ Result<Toolkit> installWheels(const Command& wanted, const fs::path& folder, con
         if (std::optional<Toolkit> toolkit = toolkitAt(folder, machine.system)) return std::move(*toolkit);
     }
     return fail(Code::ToolkitMissing, "Those wheels hold neither NVRTC nor nvcc.",
-                fmt::format("Get them with: pip download --no-deps {}", join(requirements(), " ")));
+                "Get them with: " + downloadCommand());
 }
 
 Result<Toolkit> fetchCompiler(const fs::path& wheelFolder, const Machine& machine) {
     if (wheelFolder.empty()) return installWheels(requirements(), fetchedCompilerFolder(machine), machine);
-    Command files{"--no-index"};
+    Command files{kOffline};
     std::error_code ignored;
     for (const fs::path& wheel : findBelow(fs::absolute(wheelFolder, ignored), "nvidia_*.whl"))
         files.push_back(wheel.string());
     if (files.size() == 1)
         return fail(Code::FileMissing, fmt::format("There is no nvidia_*.whl in {}.", wheelFolder.string()),
-                    fmt::format("Fill the folder with: pip download --no-deps {}", join(requirements(), " ")));
+                    "Fill the folder with: " + downloadCommand());
     return installWheels(files, fetchedCompilerFolder(machine), machine);
 }
 

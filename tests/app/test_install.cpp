@@ -50,13 +50,15 @@ warpdesk-cli fetch-compiler --from 'my wheels')");
         QVERIFY2(toolkitAt(folder), said.c_str());
         QCOMPARE(listFolder(folder.parent_path()).size(), 1U);
 
-        WD_VERIFY_CONTAINS(shell("echo cut short >'my wheels'/*.whl; warpdesk-cli fetch-compiler --from 'my wheels'"),
-                           "could not be installed");
+        const std::string refusal =
+            shell("echo cut short >'my wheels'/*.whl; warpdesk-cli fetch-compiler --from 'my wheels'");
+        WD_VERIFY_CONTAINS(refusal, "could not be installed");
+        WD_VERIFY_CONTAINS(refusal, "pip download --no-deps nvidia-");
         QCOMPARE(toolkitAt(folder).value().version, 13000);
         fs::remove_all(folder);
     }
 
-    void completesCommandsFlagsAndChoices() {
+    void completesInBash() {
         const auto completed = [&](const std::string& words) {
             return shell(
                 R"(. "$0/share/bash-completion/completions/warpdesk-cli"; COMP_WORDS=(warpdesk-cli )" + words +
@@ -67,6 +69,24 @@ warpdesk-cli fetch-compiler --from 'my wheels')");
         QCOMPARE(completed("export --to m"), "matlab mex");
         QCOMPARE(completed("remote a"), "add");
         QCOMPARE(completed("check ''"), "");
+    }
+
+    void completesInZsh() {
+        // Types the words and a tab into a terminal, and then echoes what the line has become.
+        require(writeFile(m_folder.path() / "type.zsh", R"(zmodload zsh/zpty
+zpty shell zsh -f -i
+zpty -w shell 'fpath+=$COMPLETIONS; autoload compinit; compinit -u -D; bindkey -e'
+zpty -w shell $1$'\t\C-aecho -n >line '
+zpty -w shell exit
+zpty -r shell >/dev/null
+cat line)"));
+        const auto completed = [&](const std::string& words) {
+            return shell("COMPLETIONS=$0/share/zsh/vendor-completions zsh -f type.zsh 'warpdesk-cli " + words + "'");
+        };
+        QCOMPARE(completed("che"), "warpdesk-cli check");
+        QCOMPARE(completed("run k.cu --san"), "warpdesk-cli run k.cu --sanitize");
+        QCOMPARE(completed("export --to mat"), "warpdesk-cli export --to matlab");
+        QCOMPARE(completed("check k.p"), "warpdesk-cli check k.ptx");
     }
 
     void bringsManualPagesAndADesktopEntry() {

@@ -1,6 +1,8 @@
 // A machine with no toolkit. In place of pip, a module links this machine's own where the wheels would go.
 
 #include "toolchain/toolkit.h"
+#include "ui/problems/problems_panel.h"
+#include "ui/signature/signature_panel.h"
 #include "ui/support/user.h"
 
 #include <QMessageBox>
@@ -25,9 +27,13 @@ private slots:
         user.photograph("no-compiler");
 
         require(writeFile(pip, "raise SystemExit('No route to the index')"));
-        user.clickFix("Fetch");
-        WD_VERIFY_CONTAINS(user.find<QMessageBox>().text().toStdString(), "No route to the index");
-        user.find<QMessageBox>().accept();
+        for (QWidget* panel : QWidgetList{&user.find<ui::ProblemsPanel>(), &user.find<ui::SignaturePanel>()}) {
+            QAbstractButton* fetch = panel->findChild<QAbstractButton*>("fix");
+            QVERIFY(fetch && fetch->text().startsWith("Fetch"));
+            fetch->click();
+            WD_VERIFY_CONTAINS(user.find<QMessageBox>().text().toStdString(), "No route to the index");
+            delete &user.find<QMessageBox>();
+        }
 
         require(writeFile(pip, "import os, sys\n"
                                "os.symlink(os.environ['REAL_TOOLKIT'], sys.argv[sys.argv.index('--target') + 1])"));
