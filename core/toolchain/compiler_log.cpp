@@ -37,18 +37,32 @@ std::optional<Finding> readHeading(std::string_view line) {
     return std::nullopt;
 }
 
+Location lastLineOf(const TextFile& source) {
+    const std::size_t end = source.text.find_last_not_of(" \t\r\n");
+    if (end == std::string::npos) return {};
+    return {source.path, static_cast<int>(std::ranges::count(std::string_view(source.text).substr(0, end), '\n')) + 1};
+}
+
 } // namespace
 
-Findings readCompilerLog(std::string_view log, bool succeeded) {
+Findings readCompilerLog(std::string_view log, bool succeeded, const TextFile& source) {
     // Under each heading the compiler echoes the source line, indented by two, and marks the column with a caret.
     constexpr std::size_t kEchoIndent = 2;
     Findings findings;
+    bool isAtEnd = false;
     for (const std::string_view line : splitLines(log)) {
-        if (std::optional<Finding> finding = readHeading(line))
+        if (std::optional<Finding> finding = readHeading(line)) {
+            isAtEnd = line.starts_with("At end of source");
+            if (isAtEnd) finding->where = lastLineOf(source);
             findings.push_back(std::move(*finding));
-        else if (!findings.empty() && trimmed(line) == "^" && line.find('^') >= kEchoIndent &&
-                 findings.back().where.column == 0)
+        } else if (isAtEnd && contains(line, ": note") && contains(line, "to match this")) {
+            findings.back().where = readPlace(line.substr(0, line.find(": note")));
+            findings.back().fix = "The source ends while this bracket is open. Close it, or one inside it.";
+            isAtEnd = false;
+        } else if (!isAtEnd && !findings.empty() && trimmed(line) == "^" && line.find('^') >= kEchoIndent &&
+                   findings.back().where.column == 0) {
             findings.back().where.column = static_cast<int>(line.find('^') - kEchoIndent) + 1;
+        }
     }
     if (!succeeded && !hasErrors(findings))
         findings.push_back(

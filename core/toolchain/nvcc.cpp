@@ -142,7 +142,7 @@ void run(const Toolkit& toolkit, const TextFile& file, const Sources& sources, C
     if (!outcome.succeeded)
         if (std::optional<Finding> fault = hostCompilerFault(result.log, toolkit, options.hostCompiler))
             throw Failure(std::move(*fault));
-    result.findings = readCompilerLog(result.log, outcome.succeeded);
+    result.findings = readCompilerLog(result.log, outcome.succeeded, file);
     for (Finding& finding : result.findings)
         if (finding.where.file == kInstanceFile || finding.where.file == "-D") finding.where = {};
     if (!outcome.succeeded) return;

@@ -194,7 +194,7 @@ Compilation Nvrtc::run(const TextFile& file, const Sources& sources, const std::
     const bool succeeded =
         m_api->compileProgram(program, static_cast<int>(arguments.size()), cStrings(arguments).data()) == 0;
     result.log = fetchText(program, m_api->getProgramLogSize, m_api->getProgramLog);
-    result.findings = readCompilerLog(result.log, succeeded);
+    result.findings = readCompilerLog(result.log, succeeded, file);
     // nvcc is silent about system headers too.
     std::erase_if(result.findings, [&](const Finding& finding) {
         return finding.severity == Severity::Warning && !isUsersFile(finding.where.file);

@@ -185,6 +185,16 @@ private slots:
         WD_VERIFY_CONTAINS(result.findings[1].message, "cublas_v9.h was not found");
     }
 
+    void placesAnErrorAtTheEndOfTheSource() {
+        for (const Backend backend : {Backend::Nvrtc, hasNvcc() ? Backend::Nvcc : Backend::Automatic}) {
+            const Finding open = compile("\n__global__ void k() {\n  if (1) {\n}\n\n", backend).findings.at(0);
+            QCOMPARE(open.where.file, "k.cu");
+            QCOMPARE(open.where.line, 2);
+            WD_VERIFY_CONTAINS(open.fix, "bracket");
+            QCOMPARE(compile("__global__ void k() {}\r\nstruct A {}\r\n\r\n", backend).findings.at(0).where.line, 2);
+        }
+    }
+
     void neverBlanksABrokenKernel() {
         for (const char* text :
              {"__globl__ void k() {}", "global void k() {}", "__global__ void k() { {\n", "__global__ void k() { } }",
