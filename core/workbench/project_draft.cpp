@@ -243,4 +243,19 @@ void ProjectDraft::reset(const Build& build) {
     follow(build);
 }
 
+std::vector<Project> ProjectDraft::editedForms() const {
+    std::vector<Project> forms;
+    for (const auto& [kernel, state] : m_otherKernels)
+        if (state.isEdited) forms.push_back(state.project);
+    if (m_state.isEdited) forms.push_back(project());
+    return forms;
+}
+
+void ProjectDraft::restore(Project form) {
+    if (m_state.isEdited) m_otherKernels[currentKernel()] = m_state;
+    const bool isEdited = !form.launches.empty();
+    m_state = ProjectDraft(std::move(form)).m_state;
+    m_state.isEdited = isEdited;
+}
+
 } // namespace wd

@@ -34,10 +34,18 @@ public:
     /// Forgets what the user gave the present launch, and the constants and buffers of its form.
     void reset(const Build& build);
 
+    /// The present form now holds the user's work, and not only guesses.
+    void markEdited() { m_state.isEdited = true; }
+    /// Of all the source's kernels. The present form, if it is among them, is last.
+    std::vector<Project> editedForms() const;
+    /// Shows one of those again, and puts the present one aside for its kernel. One with no launch is guessed anew.
+    void restore(Project form);
+
 private:
     struct State {
         Project project;
         Project guessed; ///< Those parts that were guessed, as they were.
+        bool isEdited = false;
     };
 
     /// With no file and one launch, it has a form for each kernel.

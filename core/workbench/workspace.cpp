@@ -24,6 +24,10 @@ void Workspace::forget(const std::string& path) {
     if (path == source) source.clear();
 }
 
+bool Workspace::hasTypedChoices() const {
+    return !prototype.empty() || !options.defines.empty() || !options.includeFolders.empty() || !options.extra.empty();
+}
+
 void Workspace::revert(const Workspace& before, const Workspace& after) {
     if (before.linked != after.linked) linked = before.linked;
     if (before.prototype != after.prototype) prototype = before.prototype;

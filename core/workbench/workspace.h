@@ -21,6 +21,10 @@ struct Workspace {
     void focusOn(const std::string& path);
     void forget(const std::string& path);
     bool compiles(const std::string& path) const { return path == source || std::ranges::count(linked, path) > 0; }
+    /// The source, or else the PTX file. Empty where there is neither.
+    std::string mainFile() const { return source.empty() && ptx && !isPtxPinned ? ptx->path : source; }
+    /// A prototype or compiler options, which unlike the other choices are more than a click away.
+    bool hasTypedChoices() const;
     /// Takes back the choices in which `after` differs from `before`, and leaves later ones.
     void revert(const Workspace& before, const Workspace& after);
     BuildRequest requestFor(std::span<const TextFile> openFiles) const;

@@ -3,9 +3,7 @@
 #include "ui/listing/listings.h"
 #include "ui/support/user.h"
 
-#include <QDir>
 #include <QLineEdit>
-#include <QSettings>
 #include <QToolTip>
 #include <QTreeWidget>
 
@@ -209,31 +207,6 @@ private slots:
         user.retype("int a", "int z");
         user.trigger("save");
         QCOMPARE(require(readTextFile(user.path("k.cu"))).text, bytes.replace("int a", "int z").toStdString());
-    }
-
-    void bringsBackTextAfterACrash() {
-        User user({{"k.cu", "// caf\xE9\r\nint a;"}}, {"k.cu"});
-        user.retype("a;", "b;");
-        user.tabs().create("draft", {});
-        user.type("// new");
-        const QDir folder = QFileInfo(QSettings().fileName()).dir().filePath("unsaved");
-        QString kept;
-        User::waitFor(
-            [&] {
-                kept = folder.filePath(folder.entryList({"*.texts"}).value(0));
-                return contains(readTextFile(kept.toStdString()).value_or(TextFile{}).text, "// new");
-            },
-            "the copy");
-        QCOMPARE(ui::MainWindow({toQt(user.path("k.cu"))}).findChild<ui::EditorTabs*>()->hasUnsavedText(), false);
-
-        // A copy that no process holds is what a kill leaves.
-        QVERIFY(QFile::copy(kept, folder.filePath("killed.texts")));
-        const ui::MainWindow next;
-        const auto& tabs = *next.findChild<ui::EditorTabs*>();
-        QCOMPARE(tabs.find(user.path("k.cu"))->contents(), "// caf\xE9\r\nint b;");
-        QCOMPARE(tabs.find("draft.cu")->contents(), "// new");
-        QVERIFY(tabs.find("draft.cu")->isModified() && !folder.exists("killed.texts"));
-        QCOMPARE(require(readTextFile(user.path("k.cu"))).text, "// caf\xE9\r\nint a;");
     }
 
     void marksMoveWithTheirLines() {

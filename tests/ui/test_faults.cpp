@@ -35,11 +35,10 @@ int numberIn(std::string_view source) {
     return source == sourceWith(number) ? number : -1;
 }
 
-/// Whether a kill would bring back the text with this number.
-bool isKept(int number, const fs::path& settings) {
+/// Whether a kill would bring back a source or a project with this text in it.
+bool isKept(const std::string& text, const fs::path& settings) {
     return std::ranges::any_of(listFolder(settings / "warpdesk-tests/unsaved"), [&](const fs::path& copy) {
-        return copy.extension() == ".texts" &&
-               contains(readTextFile(copy).value_or(TextFile{}).text, sourceWith(number));
+        return copy.extension() == ".texts" && contains(readTextFile(copy).value_or(TextFile{}).text, text);
     });
 }
 
@@ -53,18 +52,20 @@ void say(std::string_view what, int number) {
     auto& desk = user.find<ui::Desk>();
     desk.change([&](Workspace& next) { next.options.backend = withNvcc ? Backend::Nvcc : Backend::Automatic; });
     say("process", getpid());
+    say("form", std::stoi(*desk.project().constants.find("saved")));
     say("opened", numberIn(user.editor().contents()));
     for (int number = numberIn(user.editor().contents()) + 1;; ++number) {
         user.retype(fmt::format("+ {}", number - 1), QString("+ %1").arg(number));
+        desk.editProject([&](Project& project) { project.constants.set("saved", std::to_string(number)); });
         user.run();
         if (user.problemCodes().empty() && user.cell(0, 0) == QString("%1.5").arg(number)) say("ran", number);
         if (number % 3 == 0) {
-            User::waitFor([&] { return isKept(number, folder / "settings"); }, "the copy");
+            for (const std::string& text : {sourceWith(number), fmt::format("saved = {}\n", number)})
+                User::waitFor([&] { return isKept(text, folder / "settings"); }, "the copy");
             say("kept", number);
             continue;
         }
         require(user.editor().saveAs(user.editor().path()));
-        desk.editProject([&](Project& project) { project.constants.set("saved", std::to_string(number)); });
         require(desk.saveProject(desk.project().path));
         say("saved", number);
     }
@@ -168,6 +169,7 @@ private slots:
             Victim victim(folder, round % 3 == 1);
             victim.awaitAbove("opened", -1);
             QVERIFY(victim.latest("opened") >= safe);
+            QVERIFY(victim.latest("form") >= safe);
             victim.awaitAbove("ran", -1);
             for (const char* helper : {"warpdesk-cli", "warpdesk-worker"}) {
                 QTest::qWait(static_cast<int>(random() % 400));
@@ -191,10 +193,19 @@ private slots:
 
     void keepsNoTextOlderThanASave() {
         const std::unique_ptr<User> user = withUnsavedChanges();
-        User::waitFor([&] { return isKept(2, user->path("settings")); }, "the copy");
+        User::waitFor([&] { return isKept(sourceWith(2), user->path("settings")); }, "the copy");
         user->editor().setContents(sourceWith(3));
         require(user->editor().saveAs(user->path("k.cu")));
-        QVERIFY(!isKept(2, user->path("settings")));
+        QVERIFY(!isKept(sourceWith(2), user->path("settings")));
+    }
+
+    void keepsNoProjectOlderThanASave() {
+        const std::unique_ptr<User> user = withUnsavedChanges();
+        auto& desk = user->find<ui::Desk>();
+        User::waitFor([&] { return isKept("saved = 1", user->path("settings")); }, "the copy");
+        desk.editProject([](Project& project) { project.constants.set("saved", "2"); });
+        require(desk.saveProject(user->path("k.warpdesk")));
+        QVERIFY(!isKept("saved = 1", user->path("settings")));
     }
 
     void losesNothingToAFullDisk() {
@@ -229,6 +240,17 @@ private slots:
         QTest::qWait(300);
         user->waitForBuild();
         runsAndSaves(*user);
+    }
+
+    void holdsADeletedProjectAsUnsaved() {
+        User user({{"k.cu", sourceWith(1)}, {"k.warpdesk", kProject}}, {"k.warpdesk"});
+        user.waitForBuild();
+        QVERIFY(!user.find<ui::Desk>().isProjectModified());
+        fs::remove(user.path("k.warpdesk"));
+        User::waitFor([&] { return user.window().windowTitle().startsWith("k.warpdesk*"); }, "the star");
+        user.trigger("saveProject");
+        QCOMPARE(*require(readProject(user.path("k.warpdesk"))).constants.find("a"), "0.5");
+        QVERIFY(!user.find<ui::Desk>().isProjectModified());
     }
 };
 

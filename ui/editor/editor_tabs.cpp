@@ -46,9 +46,9 @@ Result<Document*> EditorTabs::open(const std::string& path) {
     return readTextFile(absolute).map([&](const TextFile& file) { return add(file, true); });
 }
 
-Document* EditorTabs::create(const std::string& name, const std::string& text) {
-    std::string path = name + ".cu";
-    for (int number = 2; find(path); ++number) path = fmt::format("{}{}.cu", name, number);
+Document* EditorTabs::create(const std::string& name, const std::string& text, std::string_view extension) {
+    std::string path = fmt::format("{}{}", name, extension);
+    for (int number = 2; find(path); ++number) path = fmt::format("{}{}{}", name, number, extension);
     return add({path, text}, false);
 }
 

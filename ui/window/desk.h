@@ -2,6 +2,7 @@
 
 #include "project/planner.h"
 #include "ui/controllers/build_controller.h"
+#include "ui/window/unsaved_work.h"
 #include "workbench/project_draft.h"
 #include "workbench/workspace.h"
 
@@ -49,12 +50,19 @@ public:
     /// Its files and compiler options are the workspace's, and go through change().
     void editProject(const std::function<void(Project&)>& edit);
     void editDraft(const std::function<void(ProjectDraft&)>& edit);
+    /// It has been edited, or its file is gone.
     bool isProjectModified() const;
     Result<void> openProject(const std::string& path, bool isTrusted = false);
     Result<void> saveProject(const std::string& path);
     void closeProject();
 
+    // In desk_recovery.cpp.
+    std::vector<UnsavedForm> unsavedForms() const;
+    /// After the texts, for its sources may be among them.
+    Result<void> recover(const UnsavedForm& form);
+
 signals:
+    void aboutToSaveProject();
     void projectOpened();
     void projectChanged();
     /// While it has unsaved changes here.
@@ -73,7 +81,12 @@ private:
     void followChoices(const Workspace& before);
     void followBuild();
     void plan();
+    /// Raises where one of the project's files is neither in a tab nor on disk.
+    Workspace workspaceOf(const Project& project) const;
+    void adopt(const Project& opened, const std::string& savedText);
+    void openTabs();
     void reloadProject();
+    void recoverBare(const Project& form);
     void watch(const std::string& path);
     void reload(const QString& path);
     void record(const Remedy& remedy, std::function<void()> undo);
@@ -95,6 +108,7 @@ private:
     std::map<std::string, ProjectDraft> m_otherDrafts; ///< Of the bare sources in other tabs.
     Project m_savedProject;
     std::string m_projectText; ///< As it was last seen on disk.
+    bool m_isProjectFileGone = false;
     std::shared_ptr<const Planning> m_planning = std::make_shared<const Planning>(
         Planning{fail(Code::NoEntries, "There is no kernel to run.", "Open a source.")});
     std::uint64_t m_planRevision = 0;

@@ -31,7 +31,7 @@ Project Desk::project() const {
 }
 
 bool Desk::isProjectModified() const {
-    return m_workspace.isProject && project() != m_savedProject;
+    return m_workspace.isProject && (m_isProjectFileGone || project() != m_savedProject);
 }
 
 void Desk::editProject(const std::function<void(Project&)>& edit) {
@@ -44,6 +44,7 @@ void Desk::editDraft(const std::function<void(ProjectDraft&)>& edit) {
     const std::string kernel = m_draft.currentKernel();
     edit(m_draft);
     if (project() == before && m_draft.current() == launch) return;
+    m_draft.markEdited();
     if (const std::string next = m_draft.currentKernel(); next != kernel && !next.empty())
         change([&](Workspace& workspace) { workspace.kernel = next; });
     if (buildInputsOf(project()) != buildInputsOf(before)) buildSoon();
@@ -93,37 +94,54 @@ Result<void> Desk::openProject(const std::string& path, bool isTrusted) {
         const bool isReloaded = file.path == m_draft.project().path;
         if (!isTrusted && !(isReloaded && optionsNeedingConsent(opened) == optionsNeedingConsent(project())))
             require(checkConsent(opened));
-        Workspace next = m_workspace.openedFrom(opened);
-        if (!opened.ptx.empty()) next.ptx = require(readTextFile(opened.resolve(opened.ptx)));
-        for (const std::string& source : opened.sources) require(openForReading(opened.resolve(source)));
-
-        for (Document* document : m_tabs.documents())
-            if (!isReloaded && !document->isModified() && !next.compiles(document->path()))
-                m_tabs.requestClose(document);
-        const std::size_t launch = isReloaded ? m_draft.current() : 0;
-        m_draft = ProjectDraft(opened);
-        m_draft.select(launch);
-        next.kernel = m_draft.currentKernel();
-        m_workspace = next;
-        m_savedProject = project();
-        m_projectText = file.text;
-        if (!isReloaded) {
-            for (const std::string& source : opened.sources) require(m_tabs.open(opened.resolve(source)));
-            require(m_tabs.open(opened.sources.empty() ? next.ptx->path : next.source));
-        }
-        watch(file.path);
-        buildNow();
-        emit workspaceChanged();
-        if (isReloaded) return;
-        emit projectOpened();
-        emit fileUsed(toQt(file.path));
+        adopt(opened, file.text);
     });
+}
+
+Workspace Desk::workspaceOf(const Project& project) const {
+    Workspace next = m_workspace.openedFrom(project);
+    if (const std::string ptx = project.resolve(project.ptx); !project.ptx.empty())
+        next.ptx = m_tabs.find(ptx) ? m_tabs.find(ptx)->file() : require(readTextFile(ptx));
+    for (const std::string& source : project.sources)
+        if (!m_tabs.find(project.resolve(source))) require(openForReading(project.resolve(source)));
+    return next;
+}
+
+void Desk::adopt(const Project& opened, const std::string& savedText) {
+    Workspace next = workspaceOf(opened);
+    const bool isReloaded = opened.path == m_draft.project().path;
+    for (Document* document : m_tabs.documents())
+        if (!isReloaded && !document->hasUnsavedText() && !next.compiles(document->path()))
+            m_tabs.requestClose(document);
+    const std::size_t launch = isReloaded ? m_draft.current() : 0;
+    m_draft = ProjectDraft(opened);
+    m_draft.select(launch);
+    next.kernel = m_draft.currentKernel();
+    m_workspace = next;
+    m_savedProject = project();
+    m_projectText = savedText;
+    m_isProjectFileGone = false;
+    if (!isReloaded) openTabs();
+    watch(opened.path);
+    buildNow();
+    emit workspaceChanged();
+    if (isReloaded) return;
+    emit projectOpened();
+    emit fileUsed(toQt(opened.path));
+}
+
+void Desk::openTabs() {
+    const Workspace wanted = m_workspace;
+    require(m_tabs.open(wanted.mainFile()));
+    for (const std::string& source : wanted.linked) require(m_tabs.open(source));
+    m_tabs.setCurrentWidget(m_tabs.find(wanted.mainFile()));
 }
 
 void Desk::reloadProject() {
     const Result<TextFile> file = readTextFile(m_draft.project().path);
+    if (std::exchange(m_isProjectFileGone, !file) != !file) emit projectChanged();
     if (!file || file->text == std::exchange(m_projectText, file->text)) return;
-    if (isProjectModified())
+    if (isProjectModified() && file->text != toToml(project()))
         emit projectChangedOnDisk();
     else if (const Result<void> opened = openProject(file->path); !opened)
         emit failed(opened.error());
@@ -139,7 +157,9 @@ Result<void> Desk::saveProject(const std::string& path) {
             raise(Code::FileUnwritable, fmt::format("{} has just changed on disk, and was not replaced.", path),
                   "Choose which version to keep, then save again.");
         const Project saved = path == m_draft.project().path ? project() : project().movedTo(absolutePath(path));
+        emit aboutToSaveProject();
         require(writeProject(saved));
+        m_isProjectFileGone = false;
         m_projectText = toToml(saved);
         m_draft.project() = require(parseProject({saved.path, m_projectText}));
         m_workspace.options.includeFolders = m_workspace.openedFrom(saved).options.includeFolders;

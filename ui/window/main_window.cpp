@@ -7,7 +7,6 @@
 #include "ui/common/widgets.h"
 #include "ui/editor/compiler_panel.h"
 #include "ui/editor/editor_tabs.h"
-#include "ui/editor/recovery.h"
 #include "ui/launch/launch_panel.h"
 #include "ui/listing/listings.h"
 #include "ui/listing/ptx_panel.h"
@@ -19,11 +18,12 @@
 #include "ui/window/panels.h"
 #include "ui/window/project_menu.h"
 #include "ui/window/recent_files.h"
+#include "ui/window/recovery.h"
 #include "ui/window/view_menu.h"
 #include "workbench/script_check.h"
 
 #include <QCloseEvent>
-#include <QFile>
+#include <QFileInfo>
 #include <QMenuBar>
 #include <QMimeData>
 #include <QPlainTextEdit>
@@ -62,8 +62,8 @@ MainWindow::MainWindow(const QStringList& files)
     m_panels->restore();
 
     m_runs->listDevices();
-    recoverUnsavedText();
-    for (const QString& path : files) openFile(path);
+    recoverUnsavedWork();
+    openFirstFiles(files);
     if (QFile example(":/examples/ripple.cu");
         files.isEmpty() && m_tabs->count() == 0 && example.open(QIODevice::ReadOnly))
         m_tabs->create("ripple", example.readAll().toStdString());
@@ -74,15 +74,31 @@ MainWindow::~MainWindow() {
     m_tabs->disconnect(m_desk);
 }
 
-void MainWindow::recoverUnsavedText() {
-    const std::vector<std::string> paths = (new Recovery(*m_tabs, this))->recover();
-    if (paths.empty()) return;
-    const std::string names = join(paths, ", ", [](const std::string& path) { return fileNameOf(path); });
-    statusBar()->showMessage(tr("Warpdesk was ended with unsaved text, which is back: %1").arg(toQt(names)));
+void MainWindow::recoverUnsavedWork() {
+    const auto [names, isMoreLeft] = (new Recovery(*m_desk, *m_tabs, this))->recover();
+    m_hasRecovered = !names.empty();
+    if (!m_hasRecovered) return;
+    statusBar()->showMessage(
+        tr("Warpdesk was ended with unsaved work, which is back: %1").arg(toQt(join(names, ", "))) +
+        (isMoreLeft ? tr(". Start Warpdesk again for that of another window.") : ""));
+}
+
+void MainWindow::openFirstFiles(QStringList files) {
+    // A project that recovery has opened stays if it is what the user asks for, and else makes way.
+    if (m_desk->workspace().isProject)
+        files.removeIf([this](const QString& file) {
+            const std::string path = QFileInfo(file).absoluteFilePath().toStdString();
+            return path == m_desk->draft().project().path || m_desk->workspace().compiles(path);
+        });
+    if (files.isEmpty()) return;
+    m_projectMenu->settle([this, files] {
+        if (m_desk->workspace().isProject) m_desk->closeProject();
+        for (const QString& path : files) openFile(path);
+    });
 }
 
 void MainWindow::welcome() {
-    if (!m_tabs->hasUnsavedText()) m_classroom->showWelcome();
+    if (!m_hasRecovered) m_classroom->showWelcome();
 }
 
 void MainWindow::newKernel(const std::string& name, const std::string& text) {

@@ -80,7 +80,8 @@ private:
     void mapTouches(BufferId id, TouchMap which);
 
     void connectPanels();
-    void recoverUnsavedText();
+    void recoverUnsavedWork();
+    void openFirstFiles(QStringList files);
     /// A source of its own, apart from any project or PTX file that is open.
     void newKernel(const std::string& name, const std::string& text);
     void showBuild();
@@ -121,6 +122,7 @@ private:
     Findings m_runFindings;
     RunRequest m_running;
     std::optional<RunRequest> m_waitingRun;
+    bool m_hasRecovered = false;
     bool m_mayClose = false;
 };
 

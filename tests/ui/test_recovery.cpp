@@ -1,0 +1,283 @@
+// What comes back after a crash. test_faults kills real windows; here a copy that no process holds stands for a kill.
+
+#include "project/project_file.h"
+#include "toolchain/machine.h"
+#include "ui/common/qt_text.h"
+#include "ui/support/user.h"
+
+#include <QMessageBox>
+#include <QStatusBar>
+
+namespace fs = std::filesystem;
+using namespace wd;
+using namespace wd::test;
+
+namespace {
+
+constexpr const char* kSet = "__global__ void set(float *x, float a) { *x = a; }\n";
+constexpr const char* kTwice = "__global__ void twice(float *x, float b) { *x = 2 * b; }\n";
+constexpr const char* kProject = "format = 1\nsources = ['k.cu']\n\n[constants]\na = 1  # metres\n\n"
+                                 "[buffers]\nx = [0]\n\n[launch]\ngrid = 1\nblock = 1\n";
+
+/// Windows that share their settings, one after another.
+class Desktop {
+public:
+    std::string path(const std::string& name) const { return m_folder.path() / name; }
+    void write(const std::string& name, const std::string& text) const { require(writeFile(path(name), text)); }
+    std::vector<fs::path> copies() const { return findBelow(unsavedFolder(), "*.texts"); }
+
+    User& start(QStringList files = {}) {
+        for (QString& file : files) file = ui::toQt(path(file.toStdString()));
+        m_user.reset();
+        m_user.emplace(std::vector<TextFile>{}, files, path("settings"));
+        m_user->waitForBuild();
+        return *m_user;
+    }
+
+    /// As soon as the window's copy holds `latest`. Returns the copy.
+    std::string kill(std::string_view latest) {
+        std::string copy;
+        User::waitFor(
+            [&] {
+                copy = copies().empty() ? "" : readTextFile(copies().front()).value_or(TextFile{}).text;
+                return contains(copy, latest);
+            },
+            "the copy");
+        m_user.reset();
+        return copy;
+    }
+
+    void leave(const std::string& name, const std::string& copy) const {
+        fs::create_directories(unsavedFolder());
+        require(writeFile(unsavedFolder() / (name + ".texts"), copy));
+    }
+
+    void crash(std::string_view latest) { leave("killed", kill(latest)); }
+
+    /// In a project whose constant `a` is 1 on disk.
+    void crashAfterTyping(const QString& a) {
+        write("k.cu", kSet);
+        write("k.warpdesk", kProject);
+        start({"k.warpdesk"}).fill("a", a);
+        crash(a.toStdString());
+    }
+
+private:
+    fs::path unsavedFolder() const { return path("settings/warpdesk-tests/unsaved"); }
+
+    TemporaryFolder m_folder;
+    std::optional<User> m_user;
+};
+
+QString resultOf(User& user) {
+    user.run();
+    return user.cell(0, 0);
+}
+
+} // namespace
+
+class TestRecovery : public QObject {
+    Q_OBJECT
+
+private slots:
+    void bringsBackText() {
+        Desktop desktop;
+        desktop.write("k.cu", "// caf\xE9\r\nint a;");
+        User& before = desktop.start({"k.cu"});
+        before.retype("a;", "b;");
+        before.tabs().create("draft", {});
+        before.type("// new");
+        desktop.crash("// new");
+
+        const ui::EditorTabs& tabs = desktop.start().tabs();
+        QCOMPARE(tabs.find(desktop.path("k.cu"))->contents(), "// caf\xE9\r\nint b;");
+        QCOMPARE(tabs.find("draft.cu")->contents(), "// new");
+        QVERIFY(tabs.find("draft.cu")->isModified());
+        QCOMPARE(require(readTextFile(desktop.path("k.cu"))).text, "// caf\xE9\r\nint a;");
+        QCOMPARE(desktop.copies().size(), 1U);
+    }
+
+    void readsACopyOfTheFirstRelease() {
+        using namespace std::string_literals;
+        Desktop desktop;
+        desktop.leave("old", "\0\0\0\4k.cu\0\0\0\0\3old\0\0\0\6// new"s);
+        QCOMPARE(desktop.start().editor().contents(), "// new");
+    }
+
+    void leavesTheWorkOfALiveWindowAlone() {
+        Desktop desktop;
+        desktop.start().type("// mine");
+        User::waitFor([&] { return !desktop.copies().empty(); }, "the copy");
+        QVERIFY(!ui::MainWindow().findChild<ui::EditorTabs*>()->hasUnsavedText());
+    }
+
+    void keepsNothingButTheUsersWork() {
+        Desktop desktop;
+        User& user = desktop.start();
+        user.run();
+        QVERIFY(user.find<ui::Desk>().unsavedForms().empty());
+        user.fill("block", "8, 4");
+        User::waitFor([&] { return !desktop.copies().empty(); }, "the copy");
+        QVERIFY(!desktop.start().tabs().hasUnsavedText());
+        QVERIFY(desktop.copies().empty());
+    }
+
+    void bringsBackAProject_data() {
+        QTest::addColumn<QStringList>("files");
+        QTest::newRow("no file") << QStringList{};
+        QTest::newRow("the project") << QStringList{"k.warpdesk"};
+        QTest::newRow("its source") << QStringList{"k.cu"};
+    }
+
+    void bringsBackAProject() {
+        QFETCH(const QStringList, files);
+        Desktop desktop;
+        desktop.crashAfterTyping("42.5");
+        User& user = desktop.start(files);
+        QVERIFY(!user.window().findChild<QMessageBox*>());
+        QVERIFY(user.window().statusBar()->currentMessage().endsWith("back: k.warpdesk"));
+        QVERIFY(user.window().windowTitle().startsWith("k.warpdesk*"));
+        user.photograph("recovered");
+        QCOMPARE(resultOf(user), "42.5");
+        QCOMPARE(require(readTextFile(desktop.path("k.warpdesk"))).text, kProject);
+
+        user.trigger("saveProject");
+        WD_VERIFY_CONTAINS(require(readTextFile(desktop.path("k.warpdesk"))).text, "a = 42.5  # metres");
+        User::waitFor([&] { return desktop.copies().empty(); }, "the copy to go");
+    }
+
+    void bringsBackAHalfTypedValueTwice() {
+        Desktop desktop;
+        desktop.crashAfterTyping("(3 * ");
+        desktop.start();
+        desktop.crash("(3 *");
+        QCOMPARE(desktop.start().find<QLineEdit>("a").text().trimmed(), "(3 *");
+    }
+
+    void bringsBackTextInItsProject() {
+        Desktop desktop;
+        desktop.write("k.cu", kSet);
+        desktop.write("k.warpdesk", kProject + std::string("[compile]\noptions = ['--pre-include=cstddef']\n"));
+        User& before = desktop.start({"k.warpdesk"});
+        before.find<QMessageBox>().button(QMessageBox::Yes)->click();
+        before.retype("= a", "= a + 6");
+        desktop.crash("a + 6");
+        fs::remove(desktop.path("k.cu"));
+
+        User& user = desktop.start();
+        QVERIFY(!user.window().findChild<QMessageBox*>());
+        QVERIFY(user.window().windowTitle().startsWith("k.warpdesk "));
+        QCOMPARE(user.editor().contents(), replaced(kSet, "= a", "= a + 6"));
+    }
+
+    void asksBeforeAnotherFileTakesThePlace() {
+        Desktop desktop;
+        desktop.crashAfterTyping("42.5");
+        desktop.write("other.cu", kTwice);
+        User& user = desktop.start({"other.cu"});
+        user.find<QMessageBox>().button(QMessageBox::Save)->click();
+        QCOMPARE(*require(readProject(desktop.path("k.warpdesk"))).constants.find("a"), "42.5");
+        QCOMPARE(user.find<ui::Desk>().workspace().source, desktop.path("other.cu"));
+    }
+
+    void asksWhereTheFileHasChangedSince() {
+        Desktop desktop;
+        desktop.crashAfterTyping("42.5");
+        desktop.write("k.warpdesk", replaced(kProject, "a = 1", "a = 7"));
+        User& user = desktop.start();
+        user.find<QMessageBox>().button(QMessageBox::Yes)->click();
+        user.waitForBuild();
+        QCOMPARE(resultOf(user), "7");
+    }
+
+    void asksNothingAfterAKillDuringASave() {
+        Desktop desktop;
+        desktop.crashAfterTyping("42.5");
+        Project saved = require(readProject(desktop.path("k.warpdesk")));
+        saved.constants.set("a", "42.5");
+        require(writeProject(saved));
+        User& user = desktop.start();
+        QVERIFY(!user.window().findChild<QMessageBox*>() && !user.find<ui::Desk>().isProjectModified());
+        QCOMPARE(resultOf(user), "42.5");
+    }
+
+    void bringsBackAProjectWhoseFileIsGone() {
+        Desktop desktop;
+        desktop.crashAfterTyping("42.5");
+        fs::remove(desktop.path("k.warpdesk"));
+        desktop.start().trigger("saveProject");
+        QCOMPARE(*require(readProject(desktop.path("k.warpdesk"))).constants.find("a"), "42.5");
+    }
+
+    void showsAsTextAProjectWhoseSourceIsGone() {
+        Desktop desktop;
+        desktop.crashAfterTyping("42.5");
+        fs::remove(desktop.path("k.cu"));
+        const ui::Document& shown = desktop.start().editor();
+        QCOMPARE(shown.path(), "k-recovered.warpdesk");
+        QVERIFY(shown.hasUnsavedText());
+        WD_VERIFY_CONTAINS(shown.contents(), "a = 42.5");
+    }
+
+    void leavesASecondProjectForTheNextWindow() {
+        Desktop desktop;
+        desktop.crashAfterTyping("42.5");
+        desktop.start().fill("a", "99.5");
+        const std::string second = desktop.kill("99.5");
+        desktop.crashAfterTyping("42.5");
+        desktop.leave("second", second);
+
+        User& first = desktop.start();
+        QVERIFY(first.window().statusBar()->currentMessage().contains("another window"));
+        QStringList values{resultOf(first)};
+        values << resultOf(desktop.start());
+        values.sort();
+        QCOMPARE(values.join(' '), "42.5 99.5");
+    }
+
+    void bringsBackTheFormOfEachKernelAndSource() {
+        Desktop desktop;
+        desktop.write("two.cu", std::string(kSet) + kTwice);
+        desktop.write("one.cu", kSet);
+        User& before = desktop.start({"two.cu"});
+        before.fill("a", "3.5");
+        before.choose("kernel", "twice");
+        before.fill("b", "10.25");
+        before.window().openFile(ui::toQt(desktop.path("one.cu")));
+        before.waitForBuild();
+        before.fill("a", "77.5");
+        desktop.crash("77.5");
+
+        User& user = desktop.start();
+        QCOMPARE(resultOf(user), "77.5");
+        user.window().openFile(ui::toQt(desktop.path("two.cu")));
+        user.waitForBuild();
+        user.choose("kernel", "set");
+        QCOMPARE(resultOf(user), "3.5");
+        user.choose("kernel", "twice");
+        QCOMPARE(resultOf(user), "20.5");
+    }
+
+    void bringsBackTheFormOfTheExample() {
+        Desktop desktop;
+        desktop.start().fill("block", "2 * 4, 4");
+        desktop.crash("2 * 4");
+        User& user = desktop.start();
+        QCOMPARE(user.editor().path(), "ripple.cu");
+        QCOMPARE(user.find<QLineEdit>("block").text(), "2 * 4, 4");
+    }
+
+    void bringsBackAPrototypeBesideItsPtx() {
+        Desktop desktop;
+        desktop.write("k.ptx", ".version 7.0\n.target sm_75\n.address_size 64\n"
+                               ".visible .entry k(.param .u64 x, .param .f32 a) { ret; }\n");
+        desktop.start({"k.ptx"}).fill("prototype", "float *x, double a");
+        desktop.crash("double a");
+        User& user = desktop.start();
+        QCOMPARE(user.find<QLineEdit>("prototype").text(), "float *x, double a");
+        QCOMPARE(user.problemCodes(), "param-size");
+    }
+};
+
+QTEST_MAIN(TestRecovery)
+#include "test_recovery.moc"
