@@ -97,6 +97,7 @@ void ProjectDraft::follow(const Build& build) {
     const std::vector<const KernelSignature*> kernels = kernelsIn(build);
     if (std::ranges::count(kernels, nullptr) > 0) return;
     m_lastFields = fieldNames(*kernels[current()]);
+    if (std::exchange(m_state.isRestored, false)) m_state.guessed = guessProject(*kernels.front(), build.hostLaunches);
     m_state.guessed.launches.resize(kernels.size());
     Project wanted;
     for (std::size_t i = 0; i < kernels.size(); ++i) {
@@ -253,9 +254,9 @@ std::vector<Project> ProjectDraft::editedForms() const {
 
 void ProjectDraft::restore(Project form) {
     if (m_state.isEdited) m_otherKernels[currentKernel()] = m_state;
-    const bool isEdited = !form.launches.empty();
     m_state = ProjectDraft(std::move(form)).m_state;
-    m_state.isEdited = isEdited;
+    const std::vector<ProjectLaunch>& launches = project().launches;
+    m_state.isEdited = m_state.isRestored = launches != std::vector<ProjectLaunch>{{launches.front().kernel}};
 }
 
 } // namespace wd

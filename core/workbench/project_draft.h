@@ -36,9 +36,11 @@ public:
 
     /// The present form now holds the user's work, and not only guesses.
     void markEdited() { m_state.isEdited = true; }
+    bool isEdited() const { return m_state.isEdited; }
     /// Of all the source's kernels. The present form, if it is among them, is last.
     std::vector<Project> editedForms() const;
-    /// Shows one of those again, and puts the present one aside for its kernel. One with no launch is guessed anew.
+    /// Shows one of those again, and puts the present one aside for its kernel. One that only names its kernel is
+    /// guessed anew.
     void restore(Project form);
 
 private:
@@ -46,6 +48,7 @@ private:
         Project project;
         Project guessed; ///< Those parts that were guessed, as they were.
         bool isEdited = false;
+        bool isRestored = false; ///< Its guesses are not known until its kernel is built.
     };
 
     /// With no file and one launch, it has a form for each kernel.

@@ -127,13 +127,16 @@ private slots:
         QTest::newRow("no file") << QStringList{};
         QTest::newRow("the project") << QStringList{"k.warpdesk"};
         QTest::newRow("its source") << QStringList{"k.cu"};
+        QTest::newRow("the project and a header") << QStringList{"k.warpdesk", "helper.cuh"};
     }
 
     void bringsBackAProject() {
         QFETCH(const QStringList, files);
         Desktop desktop;
         desktop.crashAfterTyping("42.5");
+        desktop.write("helper.cuh", "// helps\n");
         User& user = desktop.start(files);
+        QCOMPARE(user.tabs().find(desktop.path("helper.cuh")) != nullptr, files.contains("helper.cuh"));
         QVERIFY(!user.window().findChild<QMessageBox*>());
         QVERIFY(user.window().statusBar()->currentMessage().endsWith("back: k.warpdesk"));
         QVERIFY(user.window().windowTitle().startsWith("k.warpdesk*"));
@@ -190,6 +193,23 @@ private slots:
         QCOMPARE(resultOf(user), "7");
     }
 
+    void asksAgainAboutAFileThatChangedBeforeTheCrash() {
+        Desktop desktop;
+        desktop.write("k.cu", kSet);
+        desktop.write("k.warpdesk", kProject);
+        User& before = desktop.start({"k.warpdesk"});
+        before.fill("a", "42.5");
+        desktop.write("k.warpdesk", replaced(kProject, "a = 1", "a = 7"));
+        before.find<QMessageBox>();
+        before.editor().setContents(std::string(kSet) + "// unanswered");
+        desktop.crash("// unanswered");
+
+        User& user = desktop.start();
+        user.find<QMessageBox>().button(QMessageBox::Yes)->click();
+        user.waitForBuild();
+        QCOMPARE(resultOf(user), "7");
+    }
+
     void asksNothingAfterAKillDuringASave() {
         Desktop desktop;
         desktop.crashAfterTyping("42.5");
@@ -228,7 +248,7 @@ private slots:
         desktop.leave("second", second);
 
         User& first = desktop.start();
-        QVERIFY(first.window().statusBar()->currentMessage().contains("another window"));
+        QVERIFY(first.window().statusBar()->currentMessage().contains("with no file"));
         QStringList values{resultOf(first)};
         values << resultOf(desktop.start());
         values.sort();
@@ -265,6 +285,67 @@ private slots:
         User& user = desktop.start();
         QCOMPARE(user.editor().path(), "ripple.cu");
         QCOMPARE(user.find<QLineEdit>("block").text(), "2 * 4, 4");
+    }
+
+    void leavesFormsThatTheFirstFilesWouldReplace_data() {
+        QTest::addColumn<QString>("file");
+        QTest::newRow("a project") << "k.warpdesk";
+        QTest::newRow("another source") << "k.cu";
+    }
+
+    void leavesFormsThatTheFirstFilesWouldReplace() {
+        QFETCH(const QString, file);
+        Desktop desktop;
+        desktop.write("k.cu", kSet);
+        desktop.write("k.warpdesk", kProject);
+        desktop.write("notes.cuh", "// old\n");
+        User& before = desktop.start();
+        before.fill("block", "2 * 4, 4");
+        require(before.tabs().open(desktop.path("notes.cuh")))->setContents("// new\n");
+        desktop.crash("// new");
+
+        User& other = desktop.start({file});
+        QCOMPARE(other.tabs().find(desktop.path("notes.cuh"))->contents(), "// new\n");
+        QVERIFY(other.window().statusBar()->currentMessage().contains("with no file"));
+        User& user = desktop.start();
+        QCOMPARE(user.editor().path(), "ripple.cu");
+        QCOMPARE(user.find<QLineEdit>("block").text(), "2 * 4, 4");
+    }
+
+    void bringsBackTheFormOfTheFirstFile() {
+        Desktop desktop;
+        desktop.write("k.cu", kSet);
+        desktop.start({"k.cu"}).fill("a", "3.5");
+        desktop.crash("3.5");
+        QCOMPARE(resultOf(desktop.start({"k.cu"})), "3.5");
+    }
+
+    void bringsBackAPrototypeBesideItsKernel() {
+        Desktop desktop;
+        desktop.write("two.cu", std::string(kSet) + kTwice);
+        User& before = desktop.start({"two.cu"});
+        before.choose("kernel", "twice");
+        before.fill("prototype", "float *x, double b");
+        desktop.crash("double b");
+        User& user = desktop.start();
+        QCOMPARE(user.build().chosenKernel()->name, "twice");
+        QCOMPARE(user.find<QLineEdit>("prototype").text(), "float *x, double b");
+    }
+
+    void knowsWhichValuesWereGuesses() {
+        Desktop desktop;
+        desktop.write("k.cu", "__global__ void k(float *x) { extern __shared__ float s[]; *x = s[0]; }\n"
+                              "void host(float *x) { k<<<3, 32, 128>>>(x); }\n");
+        User& before = desktop.start({"k.cu"});
+        before.fill("shared", "");
+        before.fill("block", "2 * 4");
+        desktop.crash("2 * 4");
+        User& user = desktop.start();
+        QCOMPARE(user.find<QLineEdit>("shared").text(), "");
+        user.retype("3, 32", "5, 64");
+        user.waitForBuild();
+        QCOMPARE(user.find<QLineEdit>("grid").text(), "5");
+        QCOMPARE(user.find<QLineEdit>("block").text(), "2 * 4");
     }
 
     void bringsBackAPrototypeBesideItsPtx() {

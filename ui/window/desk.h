@@ -107,7 +107,8 @@ private:
     ProjectDraft m_draft;
     std::map<std::string, ProjectDraft> m_otherDrafts; ///< Of the bare sources in other tabs.
     Project m_savedProject;
-    std::string m_projectText; ///< As it was last seen on disk.
+    std::string m_projectText;  ///< As it was last seen on disk.
+    std::string m_projectBasis; ///< The file's text that the draft was made from.
     bool m_isProjectFileGone = false;
     std::shared_ptr<const Planning> m_planning = std::make_shared<const Planning>(
         Planning{fail(Code::NoEntries, "There is no kernel to run.", "Open a source.")});

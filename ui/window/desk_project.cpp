@@ -119,7 +119,7 @@ void Desk::adopt(const Project& opened, const std::string& savedText) {
     next.kernel = m_draft.currentKernel();
     m_workspace = next;
     m_savedProject = project();
-    m_projectText = savedText;
+    m_projectText = m_projectBasis = savedText;
     m_isProjectFileGone = false;
     if (!isReloaded) openTabs();
     watch(opened.path);
@@ -160,7 +160,7 @@ Result<void> Desk::saveProject(const std::string& path) {
         emit aboutToSaveProject();
         require(writeProject(saved));
         m_isProjectFileGone = false;
-        m_projectText = toToml(saved);
+        m_projectText = m_projectBasis = toToml(saved);
         m_draft.project() = require(parseProject({saved.path, m_projectText}));
         m_workspace.options.includeFolders = m_workspace.openedFrom(saved).options.includeFolders;
         m_workspace.isProject = true;

@@ -10,7 +10,7 @@ std::vector<UnsavedForm> Desk::unsavedForms() const {
     if (m_workspace.isProject) {
         // Unsaved text comes back in its project.
         if (!isProjectModified() && !m_tabs.hasUnsavedText()) return {};
-        return {{{m_draft.project().path, m_projectText}, toToml(project())}};
+        return {{{m_draft.project().path, m_projectBasis}, toToml(project())}};
     }
     std::vector<UnsavedForm> forms;
     for (const auto& [source, draft] : m_otherDrafts) {
@@ -21,7 +21,8 @@ std::vector<UnsavedForm> Desk::unsavedForms() const {
     }
     if (m_workspace.mainFile().empty()) return forms;
     std::vector<Project> own = m_draft.editedForms();
-    if (own.empty() && (!forms.empty() || m_workspace.hasTypedChoices())) own.emplace_back();
+    if (!m_draft.isEdited() && (!own.empty() || !forms.empty() || m_workspace.hasTypedChoices()))
+        own.push_back({.launches = {{m_workspace.kernel}}});
     for (const Project& form : own) forms.push_back({.text = toToml(m_workspace.applyTo(form))});
     return forms;
 }

@@ -62,8 +62,7 @@ MainWindow::MainWindow(const QStringList& files)
     m_panels->restore();
 
     m_runs->listDevices();
-    recoverUnsavedWork();
-    openFirstFiles(files);
+    recoverAndOpen(files);
     if (QFile example(":/examples/ripple.cu");
         files.isEmpty() && m_tabs->count() == 0 && example.open(QIODevice::ReadOnly))
         m_tabs->create("ripple", example.readAll().toStdString());
@@ -74,26 +73,32 @@ MainWindow::~MainWindow() {
     m_tabs->disconnect(m_desk);
 }
 
-void MainWindow::recoverUnsavedWork() {
-    const auto [names, isMoreLeft] = (new Recovery(*m_desk, *m_tabs, this))->recover();
+void MainWindow::recoverAndOpen(const QStringList& files) {
+    std::vector<std::string> paths;
+    for (const QString& file : files) paths.push_back(QFileInfo(file).absoluteFilePath().toStdString());
+    const auto [names, isMoreLeft] = (new Recovery(*m_desk, *m_tabs, this))->recover(paths);
     m_hasRecovered = !names.empty();
-    if (!m_hasRecovered) return;
-    statusBar()->showMessage(
-        tr("Warpdesk was ended with unsaved work, which is back: %1").arg(toQt(join(names, ", "))) +
-        (isMoreLeft ? tr(". Start Warpdesk again for that of another window.") : ""));
+    openFirstFiles(paths); // Before the news: opening a project clears the status bar.
+    QStringList news;
+    if (m_hasRecovered)
+        news << tr("Warpdesk was ended with unsaved work, which is back: %1").arg(toQt(join(names, ", ")));
+    if (isMoreLeft) news << tr("An unsaved project or form is waiting: start Warpdesk with no file to get it.");
+    if (!news.isEmpty()) statusBar()->showMessage(news.join(". "));
 }
 
-void MainWindow::openFirstFiles(QStringList files) {
-    // A project that recovery has opened stays if it is what the user asks for, and else makes way.
-    if (m_desk->workspace().isProject)
-        files.removeIf([this](const QString& file) {
-            const std::string path = QFileInfo(file).absoluteFilePath().toStdString();
-            return path == m_desk->draft().project().path || m_desk->workspace().compiles(path);
-        });
-    if (files.isEmpty()) return;
-    m_projectMenu->settle([this, files] {
-        if (m_desk->workspace().isProject) m_desk->closeProject();
-        for (const QString& path : files) openFile(path);
+void MainWindow::openFirstFiles(std::vector<std::string> files) {
+    // A project that recovery has opened stays if it is among what the user asks for, and else makes way.
+    const auto isOpen = [this](const std::string& path) {
+        return path == m_desk->draft().project().path || m_desk->workspace().compiles(path);
+    };
+    const bool stays = !m_desk->workspace().isProject || files.empty() || std::erase_if(files, isOpen) > 0;
+    const auto open = [this, files] {
+        for (const std::string& path : files) openFile(toQt(path));
+    };
+    if (stays) return open();
+    m_projectMenu->settle([this, open] {
+        m_desk->closeProject();
+        open();
     });
 }
 

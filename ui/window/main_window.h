@@ -80,8 +80,8 @@ private:
     void mapTouches(BufferId id, TouchMap which);
 
     void connectPanels();
-    void recoverUnsavedWork();
-    void openFirstFiles(QStringList files);
+    void recoverAndOpen(const QStringList& files);
+    void openFirstFiles(std::vector<std::string> files);
     /// A source of its own, apart from any project or PTX file that is open.
     void newKernel(const std::string& name, const std::string& text);
     void showBuild();

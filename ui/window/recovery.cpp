@@ -70,7 +70,7 @@ void Recovery::keepAndWait() {
     m_writer.waitForDone();
 }
 
-Recovery::Outcome Recovery::recover() {
+Recovery::Outcome Recovery::recover(std::span<const std::string> files) {
     Outcome outcome;
     bool hasForms = false;
     for (const QFileInfo& left : m_folder.entryInfoList({"*.texts*"}, QDir::Files, QDir::Time)) {
@@ -79,14 +79,16 @@ Recovery::Outcome Recovery::recover() {
         lock.setStaleLockTime(0); // Only its owner's death frees it.
         QFile file(copy);
         if (!lock.tryLock() || !file.open(QIODevice::ReadOnly)) continue;
-        const UnsavedWork work = UnsavedWork::decode(file.readAll());
+        UnsavedWork work = UnsavedWork::decode(file.readAll());
+        const UnsavedWork rest = work.takeFormsReplacedBy(files);
+        outcome.isMoreLeft |= !rest.forms.empty();
         if (!work.forms.empty() && std::exchange(hasForms, true)) {
             outcome.isMoreLeft = true;
             continue;
         }
         putBack(work, outcome.names);
         keepAndWait();
-        if (m_isKept) file.remove();
+        if (m_isKept) write(copy, rest.encode());
     }
     return outcome;
 }

@@ -6,6 +6,7 @@
 #include <QTimer>
 
 #include <set>
+#include <span>
 
 namespace wd::ui {
 
@@ -23,11 +24,11 @@ public:
 
     struct Outcome {
         std::set<std::string> names; ///< Of the files whose work is back.
-        bool isMoreLeft = false;     ///< A window holds one project, so a second one waits for the next window.
+        bool isMoreLeft = false;     ///< A project or forms that this window has no place for wait for the next.
     };
 
-    /// Opens what crashed windows left, as unsaved edits.
-    Outcome recover();
+    /// Opens what crashed windows left, as unsaved edits, in a window that is about to open `files`.
+    Outcome recover(std::span<const std::string> files);
 
 private:
     void keep();

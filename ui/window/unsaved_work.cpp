@@ -3,8 +3,12 @@
 
 #include "ui/window/unsaved_work.h"
 
+#include "project/project_file.h"
+
 #include <QDataStream>
 #include <QIODevice>
+
+#include <set>
 
 namespace wd::ui {
 namespace {
@@ -24,6 +28,22 @@ std::optional<UnsavedText> readRecord(QDataStream& stream) {
 }
 
 } // namespace
+
+UnsavedWork UnsavedWork::takeFormsReplacedBy(std::span<const std::string> files) {
+    if (files.empty() || forms.empty() || !forms.back().saved.path.empty()) return {};
+    std::set<std::string> own;
+    for (const UnsavedForm& form : forms)
+        if (const Result<Project> project = parseProject({"", form.text})) {
+            own.insert(project->sources.begin(), project->sources.end());
+            own.insert(project->ptx);
+        }
+    if (std::ranges::none_of(files, isProjectFile) && std::ranges::find_first_of(files, own) != files.end()) return {};
+    UnsavedWork taken{.forms = std::exchange(forms, {})};
+    const auto isNeeded = [&](const UnsavedText& text) { return !text.isOnDisk && own.contains(text.saved.path); };
+    std::ranges::copy_if(texts, std::back_inserter(taken.texts), isNeeded);
+    std::erase_if(texts, isNeeded);
+    return taken;
+}
 
 QByteArray UnsavedWork::encode() const {
     QByteArray bytes;

@@ -4,6 +4,8 @@
 
 #include <QByteArray>
 
+#include <span>
+
 namespace wd::ui {
 
 struct UnsavedText {
@@ -22,6 +24,10 @@ struct UnsavedForm {
 struct UnsavedWork {
     std::vector<UnsavedText> texts;
     std::vector<UnsavedForm> forms; ///< The one in sight is last.
+
+    /// Takes out the forms of bare sources, with the texts that only they need, if opening these files would replace
+    /// them.
+    UnsavedWork takeFormsReplacedBy(std::span<const std::string> files);
 
     /// Empty where there is no work.
     QByteArray encode() const;
