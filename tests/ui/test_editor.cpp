@@ -1,4 +1,3 @@
-#include "ui/common/qt_text.h"
 #include "ui/listing/listing_view.h"
 #include "ui/listing/listings.h"
 #include "ui/support/user.h"
@@ -9,7 +8,6 @@
 
 using namespace wd;
 using namespace wd::test;
-using ui::toQt;
 
 namespace {
 
