@@ -1,4 +1,4 @@
-#include "base/wsl.h"
+#include "os/wsl.h"
 #include "ui/common/appearance.h"
 #include "ui/window/main_window.h"
 

@@ -1,6 +1,6 @@
-#include "device/cpu/cpu_device.h"
-#include "device/worker/worker_server.h"
-#include "device/worker/worker_start.h"
+#include "sim/cpu_device.h"
+#include "worker/server.h"
+#include "worker/worker_start.h"
 
 #include <cstdio>
 
@@ -8,7 +8,7 @@ int main(int argc, char** argv) {
     const std::string_view flag = argc > 1 ? argv[1] : "";
     if (flag == wd::worker::kSlurmFlag) return wd::superviseProgram(wd::worker::slurmCommand({argv + 2, argv + argc}));
     if (flag == "--instructions") {
-        std::fputs(wd::cpu::describeInstructions().c_str(), stdout);
+        std::fputs(wd::sim::describeInstructions().c_str(), stdout);
         return 0;
     }
     if (flag == wd::worker::kGreetFlag) {

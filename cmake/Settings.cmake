@@ -7,8 +7,9 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 if(NOT CMAKE_BUILD_TYPE)
     set(CMAKE_BUILD_TYPE Release)
 endif()
-# Only the CPU device gains from -O3, and asks for it itself.
-set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
+# Assertions stay in a release: they are cheap, and a broken invariant must not become a wrong result. Only the
+# simulator gains from -O3, and asks for it itself.
+set(CMAKE_CXX_FLAGS_RELEASE "-O2")
 set(CMAKE_COMPILE_WARNING_AS_ERROR ON)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 # Compiling a target's files together shortens a clean build, so their private names must differ. The debug preset

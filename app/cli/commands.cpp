@@ -1,8 +1,8 @@
 #include "cli/commands.h"
 
 #include "cli/progress_line.h"
-#include "device/remote/remote_settings.h"
 #include "workbench/project_run.h"
+#include "worker/remote_settings.h"
 
 #include <iostream>
 
@@ -46,7 +46,7 @@ std::string pastedText(const std::vector<std::string>& words) {
     return join(words, "\n");
 }
 
-void collectBuffers(Report& report, const RunReport& run, RunSession& session, const Options& options) {
+void collectBuffers(Report& report, const RunReport& run, Player& session, const Options& options) {
     const fs::path folder = options.outputFolder;
     std::error_code ignored; // Writing the first file says what is wrong.
     if (!folder.empty()) fs::create_directories(folder, ignored);
@@ -142,10 +142,10 @@ Report checkCommand(const Options& options) {
 
 Report runCommand(const Options& options) {
     return reportOn([&](Report& report) {
-        RunSession session;
+        Player session;
         session.setWaitReport(printNotice);
-        const bool isWatched = options.run.sanitize || options.run.profile;
-        const DeviceInfo device = require(session.findDevice(isWatched ? std::string(kCpuDeviceId) : options.device));
+        const bool isObserved = options.run.sanitize || options.run.profile;
+        const DeviceInfo device = require(session.findDevice(isObserved ? std::string(kCpuDeviceId) : options.device));
         ProgressLine progress;
         if (namesProject(options)) {
             BuildClient compiler;
@@ -157,7 +157,7 @@ Report runCommand(const Options& options) {
             report.run = session.run(planFrom(options, report.build), device, {}, std::ref(progress));
             append(report.findings, report.run->findings);
         }
-        if (isWatched && !options.device.empty() && options.device != device.id)
+        if (isObserved && !options.device.empty() && options.device != device.id)
             report.findings.push_back(
                 {Code::Usage, Severity::Note,
                  fmt::format("--sanitize and --profile run on the CPU device, not on {}.", options.device)});
@@ -187,7 +187,7 @@ Report gradeCommand(const Options& options) {
 
 Report devicesCommand(const Options&) {
     return reportOn([](Report& report) {
-        report.devices = require(RunSession().devices());
+        report.devices = require(Player().devices());
         std::ranges::copy(require(remote::savedDevices()), std::back_inserter(report.devices));
     });
 }

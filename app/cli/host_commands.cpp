@@ -1,10 +1,10 @@
 // Other machines and other programs: remote devices, export, and MATLAB scripts.
 
 #include "cli/commands.h"
-#include "device/remote/remote_settings.h"
 #include "workbench/export_launch.h"
 #include "workbench/project_run.h"
 #include "workbench/remotes.h"
+#include "worker/remote_settings.h"
 
 #include <iostream>
 
@@ -23,7 +23,7 @@ void printNotice(const std::string& notice) {
 }
 
 DeviceInfo findDevice(const Options& options) {
-    RunSession session;
+    Player session;
     session.setWaitReport(printNotice);
     return require(session.findDevice(options.device));
 }
@@ -31,7 +31,7 @@ DeviceInfo findDevice(const Options& options) {
 Report addRemoteCommand(const Options& options) {
     Report report = reportOn([&](Report& added) { connectAndSave(added, options.remote, options.copiesWorker); });
     for (Finding& finding : report.findings)
-        if (!finding.remedies.empty()) finding.fix = "Add --copy-worker to copy this one there.";
+        if (!finding.quickFixes.empty()) finding.fix = "Add --copy-worker to copy this one there.";
     return report;
 }
 
@@ -49,7 +49,7 @@ Report removeRemoteCommand(const Options& options) {
 
 Report exportCommand(const Options& options) {
     return reportOn([&](Report& report) {
-        RunSession session;
+        Player session;
         session.setWaitReport(printNotice);
         const DeviceInfo device = require(session.findDevice(options.device));
         const std::optional<Project> project =

@@ -20,9 +20,9 @@ Json describeFinding(const Finding& finding) {
     if (finding.where.line > 0) json["line"] = finding.where.line;
     if (finding.where.column > 0) json["column"] = finding.where.column;
     if (finding.param) json["param"] = *finding.param;
-    if (finding.incident) json["count"] = finding.incident->count;
-    if (finding.incident && finding.incident->otherSide.line > 0)
-        json["other"] = {{"file", finding.incident->otherSide.file}, {"line", finding.incident->otherSide.line}};
+    if (finding.occurrence) json["count"] = finding.occurrence->count;
+    if (finding.occurrence && finding.occurrence->otherSide.line > 0)
+        json["other"] = {{"file", finding.occurrence->otherSide.file}, {"line", finding.occurrence->otherSide.line}};
     return json;
 }
 

@@ -1,13 +1,12 @@
-#include "base/wsl.h"
 #include "cli/commands.h"
 #include "cli/self_description.h"
-#include "toolchain/command_text.h"
-#include "toolchain/versions.h"
-#include "workbench/build_service.h"
+#include "compiler/command_text.h"
+#include "compiler/service/build_service.h"
+#include "compiler/versions.h"
+#include "os/wsl.h"
 
 #include <CLI/CLI.hpp>
 
-#include <csignal>
 #include <iostream>
 #include <ranges>
 
@@ -330,7 +329,7 @@ int run(std::span<char*> arguments) {
 } // namespace wd::cli
 
 int main(int argc, char** argv) {
-    std::signal(SIGPIPE, SIG_IGN);
+    wd::ignoreBrokenPipes();
     try {
         return wd::cli::run({argv, static_cast<std::size_t>(argc)});
     } catch (const std::exception& failure) {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "base/terminal.h"
+#include "os/terminal.h"
 
 #include <fmt/format.h>
 

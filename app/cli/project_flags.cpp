@@ -1,7 +1,7 @@
 // How the flags of a command change the project that it names.
 
-#include "base/wsl.h"
 #include "cli/commands.h"
+#include "os/wsl.h"
 #include "project/first_guess.h"
 #include "project/project_file.h"
 #include "workbench/project_run.h"

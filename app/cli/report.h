@@ -1,13 +1,13 @@
 #pragma once
 
 #include "classroom/grading.h"
-#include "toolchain/build_for.h"
-#include "toolchain/explain.h"
+#include "compiler/build_for.h"
+#include "compiler/explain.h"
+#include "player/player.h"
 #include "tuning/history.h"
 #include "tuning/occupancy.h"
 #include "tuning/sweep_results.h"
 #include "workbench/doctor.h"
-#include "workbench/run_session.h"
 #include "workbench/script_check.h"
 
 namespace wd::cli {

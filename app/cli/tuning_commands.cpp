@@ -99,7 +99,7 @@ Report sweepCommand(const Options& options) {
         if (!namesProject(options))
             raise(Code::Usage, "sweep varies the constants of a project.", "Name a .warpdesk file.");
         const SweepFlags& flags = options.sweep;
-        RunSession session;
+        Player session;
         session.setWaitReport(printNotice);
         SweepJob job{projectFrom(options), {}, options.run};
         const SweepSpec spec = specFrom(job.project, options);

@@ -1,9 +1,8 @@
-add_library(wd_base STATIC
-    channel.cpp files.cpp finding.cpp fmt_library.cpp launch.cpp process.cpp scalar_type.cpp scratch.cpp
-    shared_library.cpp small_float.cpp terminal.cpp text.cpp wsl.cpp zeroed_memory.cpp)
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_library(wd_base STATIC ${sources})
 target_include_directories(wd_base PUBLIC ${PROJECT_SOURCE_DIR}/core)
 target_include_directories(wd_base SYSTEM PUBLIC ${FMT_INCLUDE_DIR})
-target_link_libraries(wd_base PUBLIC tl::expected cereal::cereal Threads::Threads ${CMAKE_DL_LIBS})
+target_link_libraries(wd_base PUBLIC tl::expected cereal::cereal Threads::Threads)
 target_compile_definitions(wd_base PUBLIC WARPDESK_VERSION="${PROJECT_VERSION}")
 target_precompile_headers(wd_base PRIVATE
     <algorithm> <array> <chrono> <cmath> <filesystem> <functional> <map> <memory> <mutex> <optional> <ranges> <set> <span>

@@ -23,7 +23,7 @@ template <class T> void storeAs(std::byte* to, T value) {
     std::memcpy(to, &value, sizeof value);
 }
 
-/// Up to eight bytes as one number.
+/// Reads up to eight bytes as one number.
 inline std::uint64_t loadBits(const std::byte* from, std::size_t sizeBytes) {
     std::uint64_t bits = 0;
     std::memcpy(&bits, from, sizeBytes);
@@ -42,7 +42,7 @@ constexpr std::uint64_t alignUp(std::uint64_t value, std::uint64_t alignment) {
     return ceilDivide(value, alignment) * alignment;
 }
 
-/// The product, or the largest number where that would overflow, so that a limit still refuses it.
+/// Returns the product, or the largest number where that would overflow, so that a limit still refuses it.
 constexpr std::uint64_t saturatingProduct(std::uint64_t a, std::uint64_t b) {
     return a != 0 && b > UINT64_MAX / a ? UINT64_MAX : a * b;
 }

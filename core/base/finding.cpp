@@ -87,8 +87,8 @@ std::string toText(const Finding& finding) {
     std::string text = finding.where.file;
     if (!text.empty()) text += finding.where.line > 0 ? fmt::format(":{}: ", finding.where.line) : ": ";
     text += fmt::format("{}: {} [{}]", nameOf(finding.severity), finding.message, nameOf(finding.code));
-    if (finding.incident && finding.incident->count > 1 && finding.code != Code::Expectation)
-        text += fmt::format(" ({} times)", finding.incident->count);
+    if (finding.occurrence && finding.occurrence->count > 1 && finding.code != Code::Expectation)
+        text += fmt::format(" ({} times)", finding.occurrence->count);
     if (!finding.fix.empty()) text += "\n    fix: " + finding.fix;
     return text;
 }

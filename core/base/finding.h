@@ -72,7 +72,7 @@ struct Location {
 };
 
 /// A fix that the window can apply with one click.
-struct Remedy {
+struct QuickFix {
     enum class Action : std::uint8_t {
         EditText,     ///< Replace `begin` to `end` with `value`. A location with no file is in the typed prototype.
         RecompilePtx, ///< Replace the PTX file `value` with a fresh compile.
@@ -80,33 +80,33 @@ struct Remedy {
         ChooseKernel,
         ChooseTarget,
         ChooseToolkit,
-        CopyWorker, ///< To the remote machine named `value`.
+        CopyWorker, ///< Copy the worker to the remote machine named `value`.
         FetchCompiler,
         TakeCompilerFromFolder,
     };
 
     Action action = Action::EditText;
-    std::string label; ///< For its button.
+    std::string label; ///< The text of its button.
     std::string value;
     Location begin;
     Location end;
 
-    bool operator==(const Remedy&) const = default;
+    bool operator==(const QuickFix&) const = default;
     void serialize(auto& archive) { archive(action, label, value, begin, end); }
 };
 
 /// When and where in a run a finding first arose.
-struct Incident {
-    std::uint64_t count = 1;  ///< Of the repeats that are folded into the finding.
-    std::uint64_t moment = 0; ///< The CPU device's count of instructions, to which the debugger can go.
-    std::uint64_t block = 0;  ///< Blocks and threads are numbered with x varying fastest.
+struct Occurrence {
+    std::uint64_t count = 1;            ///< How many repeats are folded into the finding.
+    std::uint64_t instructionCount = 0; ///< How many instructions had begun. The debugger can go there.
+    std::uint64_t block = 0;            ///< Blocks and threads are numbered with x varying fastest.
     std::uint32_t thread = 0;
     std::optional<std::uint32_t> buffer; ///< The BufferId of what was accessed.
-    std::int64_t offsetBytes = 0;        ///< In that buffer.
-    Location otherSide;                  ///< Of a race.
+    std::int64_t offsetBytes = 0;        ///< The offset in that buffer.
+    Location otherSide;                  ///< The other access of a race.
 
-    bool operator==(const Incident&) const = default;
-    void serialize(auto& archive) { archive(count, moment, block, thread, buffer, offsetBytes, otherSide); }
+    bool operator==(const Occurrence&) const = default;
+    void serialize(auto& archive) { archive(count, instructionCount, block, thread, buffer, offsetBytes, otherSide); }
 };
 
 /// The one way in which any stage reports a problem.
@@ -116,12 +116,12 @@ struct Finding {
     std::string message; ///< What is wrong, and why.
     std::string fix;     ///< What to do. Every error but the compiler's own has one.
     Location where;
-    std::optional<int> param; ///< From 0.
-    std::vector<Remedy> remedies;
-    std::optional<Incident> incident;
+    std::optional<int> param; ///< The parameter that it is about, counted from 0.
+    std::vector<QuickFix> quickFixes;
+    std::optional<Occurrence> occurrence;
 
     bool operator==(const Finding&) const = default;
-    void serialize(auto& archive) { archive(code, severity, message, fix, where, param, remedies, incident); }
+    void serialize(auto& archive) { archive(code, severity, message, fix, where, param, quickFixes, occurrence); }
 };
 
 using Findings = std::vector<Finding>;
@@ -134,7 +134,7 @@ void append(Findings& findings, std::span<const Finding> more);
 Finding error(Code code, std::string message, std::string fix, Location where = {});
 Finding warning(Code code, std::string message, std::string fix, Location where = {});
 
-/// "file:line: error: message [code]", and the fix on a second line.
+/// Returns "file:line: error: message [code]", with the fix on a second line.
 std::string toText(const Finding& finding);
 
 } // namespace wd

@@ -33,7 +33,7 @@ struct Failure : std::exception {
     throw Failure(error(code, std::move(message), std::move(fix), std::move(where)));
 }
 
-/// The value, or a Failure. For use inside attempt().
+/// Returns the value, or throws its error as a Failure. Call it only inside attempt().
 template <class T> T require(Result<T> result) {
     if (!result) throw Failure(std::move(result.error()));
     if constexpr (!std::is_void_v<T>) return std::move(*result);

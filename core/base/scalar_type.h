@@ -15,10 +15,10 @@ inline constexpr std::array kScalarTypes{
     ScalarType::BF16, ScalarType::F32, ScalarType::F64,
 };
 
-/// "f32", as on the command line.
+/// Returns a name such as "f32", as on the command line.
 std::string_view nameOf(ScalarType type);
 std::optional<ScalarType> scalarTypeNamed(std::string_view name);
-/// "float", as in C.
+/// Returns a name such as "float", as in C.
 std::string_view cNameOf(ScalarType type);
 std::size_t sizeOf(ScalarType type);
 constexpr bool isFloat(ScalarType type) {
@@ -34,9 +34,9 @@ ScalarType integerType(std::size_t sizeBytes, bool isSigned);
 double toDouble(ScalarType type, std::uint64_t bits);
 /// Floats round to nearest; integers wrap.
 std::uint64_t fromCount(ScalarType type, std::uint64_t count);
-/// For a floating type.
+/// `type` must be a floating-point type.
 std::uint64_t fromDouble(ScalarType type, double value);
-/// The shortest text that reads back as the same value.
+/// Returns the shortest text that reads back as the same value.
 std::string toText(ScalarType type, std::uint64_t bits);
 /// Reads `42`, `-1.5e3`, `2.5f`, `0xff` or `true`. A value that the type cannot hold is an error.
 Result<std::uint64_t> parseScalar(ScalarType type, std::string_view text);

@@ -20,9 +20,9 @@ inline bool contains(std::string_view text, std::string_view part) {
 }
 
 std::vector<std::string_view> split(std::string_view text, char separator);
-/// Lines without their ends, which are LF or CRLF.
+/// Returns the lines without their ends, which are LF or CRLF.
 std::vector<std::string_view> splitLines(std::string_view text);
-/// Trimmed parts between the separators that stand outside any pair of `brackets`. Blank text has no parts.
+/// Returns the trimmed parts between the separators that stand outside any pair of `brackets`. Blank text has no parts.
 std::vector<std::string_view> splitOutsideBrackets(std::string_view text, char separator,
                                                    std::string_view brackets = "()[]{}");
 
@@ -38,16 +38,16 @@ std::string join(const Range& items, std::string_view separator, Spell spell = {
     return text;
 }
 
-/// For a C interface. They point into `strings`.
+/// Returns pointers into `strings`, for a C interface.
 std::vector<const char*> cStrings(const std::vector<std::string>& strings);
 
-/// "1 byte", "2 bytes".
+/// Returns text such as "1 byte" or "2 bytes".
 std::string counted(std::uint64_t count, std::string_view noun);
 
-/// The candidate that `name` is likeliest to be a slip for, if one is close enough.
+/// Returns the candidate that `name` is most likely a typo of, if one is close enough.
 std::optional<std::string> nearMatch(std::string_view name, std::span<const std::string> candidates);
 
-/// The number that is the whole of `text`, whatever the locale. `format` is a base or a std::chars_format.
+/// Parses all of `text` as a number, whatever the locale. `format` is a base or a std::chars_format.
 template <class Number> std::optional<Number> parseNumber(std::string_view text, auto... format) {
     Number value{};
     const char* end = text.data() + text.size();
@@ -55,7 +55,7 @@ template <class Number> std::optional<Number> parseNumber(std::string_view text,
     return failure == std::errc{} && stop == end ? std::optional(value) : std::nullopt;
 }
 
-/// The number in the digits that `text` starts with, or else 0.
+/// Returns the number that `text` starts with, or 0 if it starts with no digit.
 int leadingNumber(std::string_view text);
 
 } // namespace wd

@@ -108,7 +108,7 @@ private:
 
 class Examiner {
 public:
-    Examiner(const Project& project, const Exercise& exercise, RunSession& session, std::stop_token stop)
+    Examiner(const Project& project, const Exercise& exercise, Player& session, std::stop_token stop)
         : m_project(project), m_exercise(exercise), m_session(session), m_stop(std::move(stop)),
           m_checklist(blankChecklist(project, exercise)) {}
 
@@ -184,7 +184,7 @@ private:
 
     const Project& m_project;
     const Exercise& m_exercise;
-    RunSession& m_session;
+    Player& m_session;
     std::stop_token m_stop;
     Checklist m_checklist;
     DeviceInfo m_device;
@@ -242,7 +242,7 @@ Checklist blankChecklist(const Project& project, const Exercise& exercise) {
     return checklist;
 }
 
-Checklist checkExercise(const Project& project, const Exercise& exercise, BuildClient& compiler, RunSession& session,
+Checklist checkExercise(const Project& project, const Exercise& exercise, BuildClient& compiler, Player& session,
                         std::span<const TextFile> replacements, const std::stop_token& stop) {
     return Examiner(project, exercise, session, stop).examine(compiler, replacements);
 }

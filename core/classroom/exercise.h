@@ -51,7 +51,7 @@ struct Checklist {
 Checklist blankChecklist(const Project& project, const Exercise& exercise);
 
 /// Runs on the CPU device. `replacements` are as for requestFor(). The caller has seen to checkConsent().
-Checklist checkExercise(const Project& project, const Exercise& exercise, BuildClient& compiler, RunSession& session,
+Checklist checkExercise(const Project& project, const Exercise& exercise, BuildClient& compiler, Player& session,
                         std::span<const TextFile> replacements = {}, const std::stop_token& stop = {});
 
 } // namespace wd

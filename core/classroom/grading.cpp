@@ -30,7 +30,7 @@ void checkTeachersSide(const Checklist& checklist) {
 }
 
 Checklist checklistFor(const Submission& submission, const Project& project, const Exercise& exercise,
-                       BuildClient& compiler, RunSession& session, const std::stop_token& stop) {
+                       BuildClient& compiler, Player& session, const std::stop_token& stop) {
     const TemporaryFolder staging;
     const Result<Project> staged = submission.problem
                                        ? Result<Project>(fail(*submission.problem))
@@ -111,7 +111,7 @@ Result<std::vector<Grade>> gradeClass(const Project& project, const Exercise& ex
                       "Spell it as under sources.", project.locate("exercise.submit"));
         const std::vector<Submission> submissions = findSubmissions(project, exercise, paths);
         BuildClient compiler;
-        RunSession session;
+        Player session;
         std::vector<Grade> grades;
         for (const Submission& submission : submissions) {
             Checklist checklist = checklistFor(submission, project, exercise, compiler, session, stop);

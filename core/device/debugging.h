@@ -9,7 +9,7 @@
 
 namespace wd {
 
-/// In an Incident, this plus its index names a shared variable, which only the debugger can show.
+/// In an Occurrence, this plus its index names a shared variable, which only the debugger can show.
 constexpr BufferId kFirstSharedVariable = 1U << 31;
 
 /// Both are numbered with x varying fastest.
@@ -111,7 +111,7 @@ struct DebugView {
     enum class State : std::uint8_t { Running, Paused, Finished };
 
     State state = State::Running;
-    std::uint64_t moment = 0;
+    std::uint64_t instructionCount = 0;
     std::string reason;     ///< A sentence on why it stopped here, where that is not plain.
     bool hasArrived = true; ///< False where the command did not find what it looked for.
     Findings findings;      ///< What ended the launch, or is wrong with a breakpoint.
@@ -131,13 +131,13 @@ struct DebugView {
     std::optional<BufferByte> cell; ///< That the stop is about.
 
     void serialize(auto& archive) {
-        archive(state, moment, reason, hasArrived, findings, printed, geometry, focus, ptxLine, stack, frame,
+        archive(state, instructionCount, reason, hasArrived, findings, printed, geometry, focus, ptxLine, stack, frame,
                 hasVariables, rows, threads, places, areas, cell);
     }
 };
 
 /// The last write to a byte in one launch.
-struct Authorship {
+struct LastWriter {
     Dim3 block;
     Dim3 thread;
     Location where;

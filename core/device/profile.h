@@ -1,6 +1,6 @@
 #pragma once
 
-#include "base/launch.h"
+#include "base/geometry.h"
 
 #include <array>
 

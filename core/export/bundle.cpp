@@ -1,9 +1,9 @@
 #include "export/bundle.h"
 
 #include "base/text.h"
+#include "compiler/command_text.h"
 #include "ptx/mangled_name.h"
 #include "ptx/parser.h"
-#include "toolchain/command_text.h"
 
 namespace fs = std::filesystem;
 

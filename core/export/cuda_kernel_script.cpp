@@ -1,7 +1,7 @@
 #include "base/text.h"
+#include "compiler/command_text.h"
 #include "export/matlab_data.h"
 #include "signature/matlab_rules.h"
-#include "toolchain/command_text.h"
 
 namespace wd::exporting {
 namespace {

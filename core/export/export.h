@@ -2,8 +2,8 @@
 
 // One launch, with its data and Warpdesk's results, as a program for another host.
 
-#include "base/files.h"
 #include "formats/data_file.h"
+#include "os/files.h"
 #include "signature/kernel_signature.h"
 
 namespace wd {

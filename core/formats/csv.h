@@ -1,7 +1,7 @@
 #pragma once
 
-#include "base/files.h"
 #include "formats/data_file.h"
+#include "os/files.h"
 
 namespace wd {
 

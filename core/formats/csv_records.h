@@ -2,7 +2,7 @@
 
 // Tables with text in them: grades, sweeps and histories.
 
-#include "base/files.h"
+#include "os/files.h"
 
 namespace wd {
 

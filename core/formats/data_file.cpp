@@ -1,12 +1,12 @@
 #include "formats/data_file.h"
 
-#include "base/files.h"
-#include "base/process.h"
 #include "base/text.h"
 #include "formats/csv.h"
 #include "formats/image.h"
 #include "formats/mat.h"
 #include "formats/npy.h"
+#include "os/files.h"
+#include "os/process.h"
 
 #include <cmath>
 #include <deque>

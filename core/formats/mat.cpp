@@ -1,10 +1,10 @@
 #include "formats/mat.h"
 
-#include "base/files.h"
-#include "base/process.h"
-#include "base/shared_library.h"
 #include "base/text.h"
 #include "formats/memory_reader.h"
+#include "os/files.h"
+#include "os/process.h"
+#include "os/shared_library.h"
 
 #include <matio.h>
 

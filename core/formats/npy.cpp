@@ -1,7 +1,7 @@
 #include "formats/npy.h"
 
-#include "base/process.h"
 #include "base/text.h"
+#include "os/process.h"
 
 #include <algorithm>
 #include <map>

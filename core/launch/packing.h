@@ -2,17 +2,9 @@
 
 #include "launch/run_plan.h"
 #include "signature/kernel_signature.h"
+#include "signature/symbol.h"
 
 namespace wd {
-
-/// A __constant__ or __device__ variable of a module.
-struct Symbol {
-    std::string name; ///< As in C++.
-    std::string ptxName;
-    CType type;
-
-    void serialize(auto& archive) { archive(name, ptxName, type); }
-};
 
 /// One launch as the command line gives it.
 struct LaunchRequest {

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "base/files.h"
 #include "buffers/difference.h"
 #include "launch/value.h"
+#include "os/files.h"
 
 #include <filesystem>
 

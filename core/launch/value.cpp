@@ -1,7 +1,7 @@
 #include "launch/value.h"
 
 #include "base/text.h"
-#include "base/wsl.h"
+#include "os/wsl.h"
 
 namespace wd {
 namespace {

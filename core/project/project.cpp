@@ -1,7 +1,7 @@
 #include "project/project.h"
 
 #include "base/text.h"
-#include "base/wsl.h"
+#include "os/wsl.h"
 
 namespace fs = std::filesystem;
 

@@ -3,7 +3,7 @@
 // A project as its file has it (docs/projects.md). Numbers and expressions stay text until it is planned.
 
 #include "buffers/generators.h"
-#include "toolchain/compile.h"
+#include "compiler/compile.h"
 
 #include <algorithm>
 #include <map>

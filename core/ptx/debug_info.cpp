@@ -70,18 +70,18 @@ std::string registerNamed(std::uint64_t number) {
 }
 
 /// Nothing for an expression of any other form.
-std::optional<Whereabouts> readExpression(Cursor expression) {
+std::optional<VariableLocation> readExpression(Cursor expression) {
     if (expression.atEnd()) return std::nullopt;
-    Whereabouts place;
+    VariableLocation place;
     switch (expression.fixed(1).number) {
     case kAddress: {
         const dwarf::Datum address = expression.fixed(8);
-        place = {{}, Whereabouts::Kind::InVariable, address.text, address.number};
+        place = {{}, VariableLocation::Kind::InVariable, address.text, address.number};
         break;
     }
     case kRegister: place.name = registerNamed(expression.leb128()); break;
     case kRegisterPlus:
-        place = {{}, Whereabouts::Kind::AtRegister, registerNamed(expression.leb128()), expression.leb128(true)};
+        place = {{}, VariableLocation::Kind::AtRegister, registerNamed(expression.leb128()), expression.leb128(true)};
         break;
     default: return std::nullopt;
     }
@@ -184,7 +184,7 @@ private:
     DebugVariable readVariable(const Entry& entry) {
         DebugVariable variable{nameOf(entry), typeOf(entry, 0), static_cast<int>(number(entry, kDeclarationLine))};
         const auto add = [&](CodeRange code, Cursor expression) {
-            if (const std::optional<Whereabouts> place = readExpression(expression))
+            if (const std::optional<VariableLocation> place = readExpression(expression))
                 variable.places.emplace_back(*place).code = code;
         };
         const Attribute* location = find(entry, kLocation);
@@ -194,7 +194,7 @@ private:
             forEachRange(".debug_loc", *location,
                          [&](CodeRange code, Cursor& list) { add(code, list.take(list.fixed(2).number)); });
         else if (const Attribute* constant = find(entry, kConstValue); constant && !constant->block)
-            variable.places.push_back({{}, Whereabouts::Kind::Constant, {}, constant->number});
+            variable.places.push_back({{}, VariableLocation::Kind::Constant, {}, constant->number});
         return variable;
     }
 

@@ -36,7 +36,7 @@ struct CodeRange {
 };
 
 /// Where a variable is while some code runs.
-struct Whereabouts {
+struct VariableLocation {
     enum class Kind : std::uint8_t {
         InRegister,
         AtRegister, ///< The register holds its address.
@@ -54,7 +54,7 @@ struct DebugVariable {
     std::string name;
     const DebugType* type = nullptr;
     int line = 0;
-    std::vector<Whereabouts> places;
+    std::vector<VariableLocation> places;
 };
 
 /// A function, an inlined call, or a pair of braces.

@@ -1,6 +1,7 @@
 #pragma once
 
-#include "base/files.h"
+#include "base/result.h"
+#include "base/text_file.h"
 
 namespace wd::ptx {
 

@@ -24,7 +24,7 @@ std::string correctedPrototype(const KernelSignature& kernel, const SignatureRow
 }
 
 /// Sets the remedy's text and range. False where the source has no place that is this parameter's alone.
-bool placeInSource(Remedy& remedy, const KernelSignature& kernel, const SignatureRow& row) {
+bool placeInSource(QuickFix& quickFix, const KernelSignature& kernel, const SignatureRow& row) {
     const CField* before = nullptr;
     const CField* after = nullptr;
     for (const SignatureRow& other : kernel.rows) {
@@ -32,7 +32,7 @@ bool placeInSource(Remedy& remedy, const KernelSignature& kernel, const Signatur
         if (&other > &row && other.declared && !after) after = kernel.declaredIn(other);
     }
     const auto replace = [&](const Location& begin, const Location& end, std::string text) {
-        std::tie(remedy.begin, remedy.end, remedy.value) = std::tuple(begin, end, std::move(text));
+        std::tie(quickFix.begin, quickFix.end, quickFix.value) = std::tuple(begin, end, std::move(text));
         return true;
     };
     const CField* declared = kernel.declaredIn(row);
@@ -49,15 +49,15 @@ bool placeInSource(Remedy& remedy, const KernelSignature& kernel, const Signatur
 
 } // namespace
 
-std::vector<Remedy> correctionsFor(const KernelSignature& kernel, const SignatureRow& row) {
+std::vector<QuickFix> correctionsFor(const KernelSignature& kernel, const SignatureRow& row) {
     if (!kernel.prototype || !row.verdict.code || (row.actual && row.verdict.betterType.empty())) return {};
-    Remedy remedy{.label = !row.actual ? "Remove " + kernel.declaredIn(row)->declaration()
-                                       : (row.declared ? "Change to " : "Add ") + corrected(kernel, row)};
+    QuickFix quickFix{.label = !row.actual ? "Remove " + kernel.declaredIn(row)->declaration()
+                                           : (row.declared ? "Change to " : "Add ") + corrected(kernel, row)};
     if (kernel.prototype->where.file.empty())
-        remedy.value = correctedPrototype(kernel, row);
-    else if (!placeInSource(remedy, kernel, row))
+        quickFix.value = correctedPrototype(kernel, row);
+    else if (!placeInSource(quickFix, kernel, row))
         return {};
-    return {remedy};
+    return {quickFix};
 }
 
 } // namespace wd

@@ -1,7 +1,7 @@
 #include "signature/matlab_rules.h"
 
-#include "base/files.h"
 #include "base/text.h"
+#include "os/files.h"
 #include "ptx/mangled_name.h"
 
 namespace wd {

@@ -27,7 +27,7 @@ Finding explainUndefined(const std::string& symbol, const Location& where, const
                                   fileNameOf(*file));
         const bool isGiven = std::ranges::any_of(
             sources.files, [&](const TextFile& source) { return fileNameOf(source.path) == fileNameOf(*file); });
-        if (!isGiven) finding.remedies = {{Remedy::Action::AddFile, "Add " + fileNameOf(*file), *file}};
+        if (!isGiven) finding.quickFixes = {{QuickFix::Action::AddFile, "Add " + fileNameOf(*file), *file}};
         break;
     }
     return finding;
@@ -52,7 +52,7 @@ Finding explainNoEntries(const ptx::Module& module, const Outline& outline) {
             because(fmt::format("{} is a template that nothing instantiates", pattern.name),
                     fmt::format("Name an instance as the kernel, such as {}, or launch one in the source.", instance),
                     pattern.where);
-        finding.remedies = {{Remedy::Action::ChooseKernel, "Use " + instance, instance}};
+        finding.quickFixes = {{QuickFix::Action::ChooseKernel, "Use " + instance, instance}};
         return finding;
     }
     if (!outline.disabledKernels.empty())
@@ -78,7 +78,7 @@ void explainBareGlobals(Findings& findings, const Outline& outline) {
                                 "This is not a kernel, because __global__ has lost its underscores, as it does when "
                                 "pasted from a web page.",
                                 "Write __global__, with two underscores on each side.", begin);
-        finding.remedies = {{Remedy::Action::EditText, "Restore __global__", "__global__", begin, end}};
+        finding.quickFixes = {{QuickFix::Action::EditText, "Restore __global__", "__global__", begin, end}};
         findings.insert(findings.begin(), std::move(finding));
     }
 }

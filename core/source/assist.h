@@ -2,7 +2,7 @@
 
 // What libclang can tell the editor about a place in a source.
 
-#include "toolchain/compile.h"
+#include "compiler/compile.h"
 
 namespace wd {
 

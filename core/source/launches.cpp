@@ -2,7 +2,7 @@
 
 #include "base/text.h"
 #include "source/clang_types.h"
-#include "source/passages.h"
+#include "source/declaration_ranges.h"
 
 namespace wd {
 namespace {

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "base/text.h"
+#include "compiler/compile.h"
 #include "source/c_type.h"
-#include "toolchain/compile.h"
 
 namespace wd {
 

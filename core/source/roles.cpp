@@ -21,17 +21,17 @@ bool isPlainConstant(CXCursor variable) {
 }
 
 /// Such a function is no host code. It stays, so that the compiler points at the slip.
-bool hasMisspeltQualifier(const Passage& passage) {
+bool hasMisspeltQualifier(const DeclarationRange& declarationRange) {
     static const std::vector<std::string> kQualifiers{"__global__", "__device__"};
-    const std::span<const SourceToken> head(passage.tokens.begin(),
-                                            std::ranges::find(passage.tokens, "(", &SourceToken::text));
-    if (head.size() < 3 || head.size() == passage.tokens.size()) return false;
+    const std::span<const SourceToken> head(declarationRange.tokens.begin(),
+                                            std::ranges::find(declarationRange.tokens, "(", &SourceToken::text));
+    if (head.size() < 3 || head.size() == declarationRange.tokens.size()) return false;
     return std::ranges::any_of(head.first(head.size() - 2), [](const SourceToken& token) {
         return token.text == "global" || (token.text.starts_with('_') && nearMatch(token.text, kQualifiers));
     });
 }
 
-Role roleOfDeclaration(CXCursor declaration, const Passage& passage, bool hasError) {
+Role roleOfDeclaration(CXCursor declaration, const DeclarationRange& declarationRange, bool hasError) {
     if (runsOnDevice(declaration)) return Role::Device;
     if (isFunction(declaration)) {
         if (!isConstexpr(declaration) && !clang_CXXMethod_isDefaulted(declaration)) return Role::Host;
@@ -40,12 +40,13 @@ Role roleOfDeclaration(CXCursor declaration, const Passage& passage, bool hasErr
     }
     switch (declaration.kind) {
     case CXCursor_VarDecl:
-        return passage.has("constexpr") || (isPlainConstant(declaration) && !hasError) ? Role::Shared : Role::Host;
-    case CXCursor_UsingDirective: return passage.has("thrust") ? Role::Shared : Role::Device;
+        return declarationRange.has("constexpr") || (isPlainConstant(declaration) && !hasError) ? Role::Shared
+                                                                                                : Role::Host;
+    case CXCursor_UsingDirective: return declarationRange.has("thrust") ? Role::Shared : Role::Device;
     case CXCursor_StaticAssert: return hasError ? Role::Host : Role::Device;
     // A variable template, or a lone semicolon.
     case CXCursor_UnexposedDecl:
-        return passage.has("__device__") || passage.has("__constant__") ? Role::Device : Role::Shared;
+        return declarationRange.has("__device__") || declarationRange.has("__constant__") ? Role::Device : Role::Shared;
     default: return Role::Shared;
     }
 }
@@ -59,23 +60,23 @@ bool runsOnDevice(CXCursor declaration) {
     });
 }
 
-Role roleOf(const Passage& passage, bool hasError) {
+Role roleOf(const DeclarationRange& declarationRange, bool hasError) {
     std::vector<Role> roles;
-    for (const CXCursor declaration : passage.declarations)
-        roles.push_back(roleOfDeclaration(declaration, passage, hasError));
+    for (const CXCursor declaration : declarationRange.declarations)
+        roles.push_back(roleOfDeclaration(declaration, declarationRange, hasError));
     const auto has = [&](Role role) { return std::ranges::count(roles, role) > 0; };
     if (has(Role::Device)) return has(Role::Host) ? Role::Mixed : Role::Device;
     // After a missing brace, a kernel seems to be part of what comes before it.
-    if (passage.has("__global__") || hasMisspeltQualifier(passage)) return Role::Device;
+    if (declarationRange.has("__global__") || hasMisspeltQualifier(declarationRange)) return Role::Device;
     if (has(Role::Shared)) return Role::Shared;
     if (has(Role::Host)) return Role::Host;
 
     // libclang gives no cursor for an explicit instantiation, for what an #if leaves out, or for what it cannot read.
-    if (passage.has("__device__") || passage.has("__constant__")) return Role::Device;
-    return hasError || passage.tokens.front().text == "template" ? Role::Host : Role::Inert;
+    if (declarationRange.has("__device__") || declarationRange.has("__constant__")) return Role::Device;
+    return hasError || declarationRange.tokens.front().text == "template" ? Role::Host : Role::Inert;
 }
 
-bool isHostMember(const Passage& member) {
+bool isHostMember(const DeclarationRange& member) {
     const auto isHostFunction = [&](CXCursor declaration) {
         if (declaration.kind == CXCursor_FriendDecl && !childrenOf(declaration).empty())
             declaration = childrenOf(declaration).back();

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "source/passages.h"
+#include "source/declaration_ranges.h"
 
 namespace wd {
 
@@ -14,9 +14,9 @@ enum class Role : std::uint8_t {
 };
 
 /// `hasError` says that libclang found one in it which a header that is not there may explain.
-Role roleOf(const Passage& passage, bool hasError);
+Role roleOf(const DeclarationRange& declarationRange, bool hasError);
 /// Whether a member of a class is a function that only the host can call.
-bool isHostMember(const Passage& member);
+bool isHostMember(const DeclarationRange& member);
 bool runsOnDevice(CXCursor declaration);
 /// What other code would call the things that a declaration declares.
 std::vector<std::string> namesDeclaredBy(CXCursor declaration);

@@ -2,7 +2,7 @@
 
 // Sources that would crash a compiler, or keep it busy for ever. What these checks miss ends at CompilerLimits.
 
-#include "base/files.h"
+#include "os/files.h"
 
 namespace wd {
 

@@ -1,8 +1,8 @@
 #include "source/translation_unit.h"
 
 #include "base/text.h"
+#include "compiler/toolkit.h"
 #include "ptx/module.h"
-#include "toolchain/toolkit.h"
 
 #include <list>
 #include <set>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "toolchain/compile.h"
+#include "compiler/compile.h"
 
 #include <clang-c/Index.h>
 

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "compiler/compile.h"
 #include "source/c_type.h"
-#include "toolchain/compile.h"
 
 namespace wd {
 

@@ -1,7 +1,7 @@
 #include "source/typing.h"
 
 #include "base/text.h"
-#include "toolchain/machine.h"
+#include "compiler/machine.h"
 
 #include <algorithm>
 

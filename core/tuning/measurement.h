@@ -1,7 +1,7 @@
 #pragma once
 
+#include "player/run_report.h"
 #include "signature/kernel_signature.h"
-#include "workbench/run_report.h"
 
 namespace wd {
 

@@ -1,7 +1,7 @@
 #include "tuning/occupancy.h"
 
+#include "compiler/ptxas.h"
 #include "ptx/parser.h"
-#include "toolchain/ptxas.h"
 
 #include <sstream>
 

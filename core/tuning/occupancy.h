@@ -1,8 +1,8 @@
 #pragma once
 
 #include "base/embedded_file.h"
-#include "workbench/build_service.h"
-#include "workbench/run_session.h"
+#include "compiler/service/build_service.h"
+#include "player/player.h"
 
 namespace wd {
 
@@ -61,7 +61,7 @@ public:
 private:
     std::string ask(const std::vector<std::int64_t>& arguments);
 
-    RunSession m_session;
+    Player m_session;
     Build m_calculator;
 };
 

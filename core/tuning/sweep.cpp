@@ -46,7 +46,7 @@ const Finding* firstError(const Findings& findings) {
 
 class Sweeper {
 public:
-    Sweeper(const SweepJob& job, RunSession& session, std::stop_token stop)
+    Sweeper(const SweepJob& job, Player& session, std::stop_token stop)
         : m_job(job), m_session(session), m_stop(std::move(stop)) {}
 
     Trial tryOut(const SweepSpace& space, const Variant& variant) {
@@ -115,7 +115,7 @@ private:
     }
 
     const SweepJob& m_job;
-    RunSession& m_session;
+    Player& m_session;
     std::stop_token m_stop;
     BuildClient m_compiler;
     Build m_build;
@@ -148,8 +148,8 @@ Result<SweepResults> prepareSweep(SweepJob& job, const SweepSpec& spec) {
     });
 }
 
-Result<void> runSweep(const SweepJob& job, const SweepSpace& space, std::span<const Variant> variants,
-                      RunSession& session, const std::function<void(Trial)>& onTrial, const std::stop_token& stop) {
+Result<void> runSweep(const SweepJob& job, const SweepSpace& space, std::span<const Variant> variants, Player& session,
+                      const std::function<void(Trial)>& onTrial, const std::stop_token& stop) {
     return attempt([&] {
         Sweeper sweeper(job, session, stop);
         for (const Variant& variant : variants) onTrial(sweeper.tryOut(space, variant));

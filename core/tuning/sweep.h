@@ -20,7 +20,7 @@ Result<SweepResults> prepareSweep(SweepJob& job, const SweepSpec& spec);
 
 /// Tries each variant, whatever becomes of the others. It fails where it is stopped or the device is lost, and can
 /// then be called again for the rest. `onTrial` is called on this thread.
-Result<void> runSweep(const SweepJob& job, const SweepSpace& space, std::span<const Variant> variants,
-                      RunSession& session, const std::function<void(Trial)>& onTrial, const std::stop_token& stop = {});
+Result<void> runSweep(const SweepJob& job, const SweepSpace& space, std::span<const Variant> variants, Player& session,
+                      const std::function<void(Trial)>& onTrial, const std::stop_token& stop = {});
 
 } // namespace wd

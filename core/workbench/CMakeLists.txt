@@ -1,1 +1,1 @@
-warpdesk_library(workbench LINKS wd_export wd_listing wd_project wd_worker_client)
+warpdesk_library(workbench LINKS wd_build_service wd_export wd_player wd_project)

@@ -23,11 +23,11 @@ FollowUp followUpFor(const Finding& finding, const RunReport& run) {
     if (std::ranges::count(kOfKernels, finding.code) == 0 || std::ranges::count(run.findings, finding) == 0)
         return FollowUp::None;
     // A kernel that only ran out of time would run out of it again.
-    if (finding.code == Code::Timeout && !finding.incident) return FollowUp::None;
+    if (finding.code == Code::Timeout && !finding.occurrence) return FollowUp::None;
     return run.device.isGpu() ? FollowUp::Replay : FollowUp::Debug;
 }
 
-Result<DebugStart> startDebugging(DebugRequest request, BuildClient& compiler, RunSession& session,
+Result<DebugStart> startDebugging(DebugRequest request, BuildClient& compiler, Player& session,
                                   const std::stop_token& interruption, const std::stop_token& stop) {
     std::vector<TextFile> candidates{request.plan.ptx};
     std::vector<MemoryArea> sharedShapes;

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "workbench/build_service.h"
-#include "workbench/run_session.h"
+#include "compiler/service/build_service.h"
+#include "player/player.h"
 
 namespace wd {
 
@@ -28,7 +28,7 @@ struct DebugStart {
 
 /// Compiles the sources with -G, and takes a step of the plan to where the command asks. It keeps the plan's own PTX
 /// where that was given as a file, where -G fails, and where a finding arises only without it.
-Result<DebugStart> startDebugging(DebugRequest request, BuildClient& compiler, RunSession& session,
+Result<DebugStart> startDebugging(DebugRequest request, BuildClient& compiler, Player& session,
                                   const std::stop_token& interruption = {}, const std::stop_token& stop = {});
 
 /// The view's memory areas, for the inspector.

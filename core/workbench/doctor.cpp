@@ -1,9 +1,9 @@
 #include "workbench/doctor.h"
 
 #include "base/text.h"
-#include "toolchain/versions.h"
-#include "workbench/build_service.h"
-#include "workbench/run_session.h"
+#include "compiler/service/build_service.h"
+#include "compiler/versions.h"
+#include "player/player.h"
 
 namespace fs = std::filesystem;
 
@@ -136,7 +136,7 @@ private:
     CompileOptions m_options;
     std::stop_token m_stop;
     BuildClient m_compiler;
-    RunSession m_session;
+    Player m_session;
     Diagnosis m_result;
 };
 

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "compiler/host_compiler.h"
 #include "device/device.h"
-#include "toolchain/host_compiler.h"
 
 #include <stop_token>
 

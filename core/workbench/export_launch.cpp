@@ -74,7 +74,7 @@ std::size_t stepToExport(const RunPlan& plan, std::optional<std::size_t> launch)
 } // namespace
 
 Result<ExportReport> exportLaunch(RunPlan plan, const Build& build, const DeviceInfo& device,
-                                  const ExportRequest& request, RunSession& session, const std::stop_token& stop) {
+                                  const ExportRequest& request, Player& session, const std::stop_token& stop) {
     return attempt([&] {
         const ptx::Module module = require(ptx::parse(plan.ptx.text, plan.ptx.path));
         turnSymbolsIntoBuffers(plan, build, module);
@@ -119,7 +119,7 @@ Result<ExportReport> exportLaunch(RunPlan plan, const Build& build, const Device
 }
 
 Result<ExportReport> exportProject(const Project& project, std::span<const TextFile> texts, const DeviceInfo& device,
-                                   const ExportRequest& request, RunSession& session, const std::stop_token& stop) {
+                                   const ExportRequest& request, Player& session, const std::stop_token& stop) {
     return attempt([&] {
         const Build build = buildForExport(require(requestFor(project, device, texts)), device, stop);
         for (const Finding& finding : build.findings)

@@ -14,11 +14,11 @@ struct ExportRequest {
 
 /// Runs the plan as far as that launch's first step, and exports the step with the data before and after it.
 Result<ExportReport> exportLaunch(RunPlan plan, const Build& build, const DeviceInfo& device,
-                                  const ExportRequest& request, RunSession& session, const std::stop_token& stop = {});
+                                  const ExportRequest& request, Player& session, const std::stop_token& stop = {});
 
 /// Compiles and plans first. `texts` stand in for the files at their paths.
 Result<ExportReport> exportProject(const Project& project, std::span<const TextFile> texts, const DeviceInfo& device,
-                                   const ExportRequest& request, RunSession& session, const std::stop_token& stop = {});
+                                   const ExportRequest& request, Player& session, const std::stop_token& stop = {});
 
 /// Builds for the oldest target that the source compiles for, unless the request names one or the device is a GPU.
 /// The CPU device's own target would keep the export from most cards.

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "compiler/service/build.h"
 #include "project/launch_form.h"
-#include "workbench/build.h"
 
 #include <set>
 

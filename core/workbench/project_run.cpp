@@ -54,7 +54,7 @@ Result<void> checkConsent(const Project& project) {
                 "Add --trust if you know where the project comes from.", project.locate("compile.options"));
 }
 
-ProjectRun runProject(const Project& project, BuildClient& compiler, RunSession& session, const DeviceInfo& device,
+ProjectRun runProject(const Project& project, BuildClient& compiler, Player& session, const DeviceInfo& device,
                       const ProjectRunOptions& options) {
     ProjectRun run;
     const Result<void> outcome = attempt([&] {

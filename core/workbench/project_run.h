@@ -1,10 +1,10 @@
 #pragma once
 
-// From a project to its results: requestFor(), a build, planRun(), and RunSession::run(). runProject() does all four.
+// From a project to its results: requestFor(), a build, planRun(), and Player::run(). runProject() does all four.
 
+#include "compiler/service/build_service.h"
+#include "player/player.h"
 #include "project/planner.h"
-#include "workbench/build_service.h"
-#include "workbench/run_session.h"
 
 namespace wd {
 
@@ -31,7 +31,7 @@ struct ProjectRunOptions {
     ProgressReport onProgress;
 };
 
-ProjectRun runProject(const Project& project, BuildClient& compiler, RunSession& session, const DeviceInfo& device,
+ProjectRun runProject(const Project& project, BuildClient& compiler, Player& session, const DeviceInfo& device,
                       const ProjectRunOptions& options = {});
 
 /// Fails where the project has options that need the user's consent.

@@ -1,6 +1,6 @@
 #include "workbench/remotes.h"
 
-#include "device/remote/remote_settings.h"
+#include "worker/remote_settings.h"
 
 namespace wd {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "device/worker/worker_client.h"
+#include "worker/client.h"
 
 namespace wd {
 

@@ -1,8 +1,8 @@
 #include "workbench/script_check.h"
 
 #include "base/text.h"
+#include "compiler/command_text.h"
 #include "signature/matlab_script.h"
-#include "toolchain/command_text.h"
 
 namespace fs = std::filesystem;
 
@@ -69,7 +69,7 @@ CheckedCall checkCall(const ScriptCall& call, const std::string& script, BuildRe
         if (const KernelSignature* kernel = build.chosenKernel()) checked.kernel = *kernel;
     }
     for (Finding& finding : checked.findings) {
-        finding.remedies.clear();
+        finding.quickFixes.clear();
         // A typed prototype and the kernel's name stand in the script itself.
         if (finding.where.line == 0 || finding.where.file.empty() || finding.code == Code::EntryAmbiguous ||
             (request.prototype && (finding.param || finding.code == Code::ParamCount)))

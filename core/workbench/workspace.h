@@ -1,7 +1,7 @@
 #pragma once
 
+#include "compiler/service/build.h"
 #include "project/project.h"
-#include "workbench/build.h"
 
 namespace wd {
 

@@ -1,10 +1,10 @@
 // The command line's contract, through the built program.
 
-#include "base/process.h"
+#include "compiler/toolkit.h"
 #include "formats/data_file.h"
+#include "os/process.h"
 #include "support/checks.h"
 #include "support/command_line.h"
-#include "toolchain/toolkit.h"
 
 #include <QJsonArray>
 #include <QJsonDocument>
@@ -49,8 +49,8 @@ class TestCli : public QObject {
             return QByteArray::fromStdString(require(readTextFile(streams.path() / name)).text);
         };
         require(writeFile(streams.path() / "in", input.toStdString()));
-        Command command{"sh", "-c",    R"("$@" <"$0/in" >"$0/out" 2>"$0/err"; echo $?)", streams.path(), "env",
-                        "-C", path("")};
+        CommandLine command{"sh", "-c",    R"("$@" <"$0/in" >"$0/out" 2>"$0/err"; echo $?)", streams.path(), "env",
+                            "-C", path("")};
         for (const QString& word : environment + QStringList{cliProgram().c_str()} + QProcess::splitCommand(arguments))
             command.push_back(word.toStdString());
         const int status = std::stoi(runProgram(command).text);

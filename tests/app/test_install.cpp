@@ -1,10 +1,10 @@
 // An installed copy, far from the build, on a machine that has no CUDA toolkit.
 
-#include "base/files.h"
+#include "compiler/toolkit.h"
+#include "os/files.h"
 #include "support/checks.h"
 #include "support/command_line.h"
 #include "support/paths.h"
-#include "toolchain/toolkit.h"
 
 namespace fs = std::filesystem;
 using namespace wd;

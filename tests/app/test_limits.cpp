@@ -1,12 +1,12 @@
 // Input past a limit is refused. Each command runs under a cap on memory and on processor time, past which it is
 // killed.
 
-#include "base/files.h"
+#include "compiler/service/build_service.h"
 #include "formats/npy.h"
+#include "os/files.h"
 #include "support/checks.h"
 #include "support/command_line.h"
 #include "support/sanitizers.h"
-#include "workbench/build_service.h"
 
 using namespace wd;
 using namespace wd::test;
@@ -106,9 +106,9 @@ private slots:
                                               QTest::currentDataTag()));
         const auto before = listFolder(m_folder.path());
         const std::string project = m_folder.path() / "foreign.warpdesk";
-        for (const Command& command :
-             {Command{"run", project}, Command{"sweep", project}, Command{"occupancy", project},
-              Command{"grade", project, m_folder.path() / "k.cu"}})
+        for (const CommandLine& command :
+             {CommandLine{"run", project}, CommandLine{"sweep", project}, CommandLine{"occupancy", project},
+              CommandLine{"grade", project, m_folder.path() / "k.cu"}})
             WD_VERIFY_CONTAINS(findingsIn(askCli(command)), "needs-consent: ");
         QVERIFY(listFolder(m_folder.path()) == before);
     }

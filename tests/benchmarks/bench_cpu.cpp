@@ -1,8 +1,8 @@
 // bench_cpu [KERNEL...]: the CPU device beside PoCL and Numba's simulator, as the tables of docs/performance.md.
 // bench_cpu --sanitize: the bug checker and the profiler beside a plain run.
 
-#include "base/files.h"
 #include "base/text.h"
+#include "os/files.h"
 #include "support/bench.h"
 #include "support/paths.h"
 

@@ -1,9 +1,9 @@
 // The time from an edit of a small kernel to its signature, beside a bare NVRTC compile; and a whole cold
 // `warpdesk-cli run`, beside `nvcc -ptx` alone. The two of a pair take turns, so that both meet the same load.
 
-#include "base/shared_library.h"
-#include "toolchain/toolkit.h"
-#include "workbench/build_service.h"
+#include "compiler/service/build_service.h"
+#include "compiler/toolkit.h"
+#include "os/shared_library.h"
 #include "workbench/workspace.h"
 
 #include <iostream>
@@ -81,8 +81,9 @@ int main() {
     const TemporaryFolder folder;
     const std::string source = (folder.path() / "k.cu").string();
     require(writeFile(source, kernelNumber(0)));
-    const Command run{(programFolder() / "warpdesk-cli").string(), "run", source, "--device", "cpu", "--guess"};
-    const Command nvcc{(toolkit.root / "bin/nvcc").string(), "-ptx", source, "-o", (folder.path() / "k.ptx").string()};
+    const CommandLine run{(programFolder() / "warpdesk-cli").string(), "run", source, "--device", "cpu", "--guess"};
+    const CommandLine nvcc{(toolkit.root / "bin/nvcc").string(), "-ptx", source, "-o",
+                           (folder.path() / "k.ptx").string()};
     compare(
         "cold warpdesk-cli run", [&](int) { return runProgram(run).succeeded; }, "nvcc -ptx",
         [&](int) { return runProgram(nvcc).succeeded; }, 15);

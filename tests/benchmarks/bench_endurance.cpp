@@ -1,7 +1,7 @@
 // bench_endurance [CYCLES]: edits and runs a kernel in the real window, 1000 times by default, and shows the memory of
 // each process as it goes.
 
-#include "base/process.h"
+#include "os/process.h"
 #include "ui/support/user.h"
 
 #include <QApplication>

@@ -39,7 +39,7 @@ double millisecondsSince(Clock::time_point start) {
 
 int main() {
     BuildClient compiler;
-    RunSession session;
+    Player session;
     const DeviceInfo gpu = require(session.findDevice("cuda:0"));
     const Project project = require(parseProject({"p.warpdesk", kProject}));
     ServerProcess cupy({"python3", test::repositoryFile("tests/benchmarks/gpu/raw_kernel.py")});

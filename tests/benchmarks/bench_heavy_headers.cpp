@@ -1,9 +1,9 @@
 // How long an edit takes to refresh: a whole build through the compiler's process, as the window asks for it. The
 // baseline is nvcc -ptx for kernels with large headers, and a bare NVRTC compile for a small one.
 
-#include "base/process.h"
-#include "toolchain/toolkit.h"
-#include "workbench/build_service.h"
+#include "compiler/service/build_service.h"
+#include "compiler/toolkit.h"
+#include "os/process.h"
 
 #include <chrono>
 

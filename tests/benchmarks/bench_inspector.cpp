@@ -55,7 +55,7 @@ public:
                 repeat(24, [&](int) { QTest::keyClick(&image, key); });
         });
         measure("drag the picture across", [&] {
-            const auto side = static_cast<double>(image.picture().subject().plane.rows.size);
+            const auto side = static_cast<double>(image.picture().selection().plane.rows.size);
             repeat(100, [&](int i) { image.setCamera({QPointF(side, side) * i / 100, 1}); });
         });
         measure("histogram", [&] { m_user.choose("form", "Histogram"); });
@@ -103,7 +103,7 @@ private:
     std::uint64_t suppliedCount() {
         std::optional<std::uint64_t> count;
         m_runs.inspect(
-            &m_runs, [](RunSession& session) { return session.suppliedCount(); },
+            &m_runs, [](Player& session) { return session.suppliedCount(); },
             [&](std::uint64_t answer) { count = answer; });
         while (!count) wait(1);
         return *count;

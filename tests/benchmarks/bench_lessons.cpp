@@ -23,7 +23,7 @@ double medianMs(const std::function<bool()>& work) {
     return samplesMs[1];
 }
 
-double runMs(Command arguments) {
+double runMs(CommandLine arguments) {
     arguments.insert(arguments.begin(), {programFolder() / "warpdesk-cli", "run", "--device", "cpu"});
     return medianMs([&] { return runProgram(arguments).succeeded; });
 }
@@ -41,7 +41,7 @@ int main() {
         const Project project = require(readProject(*std::ranges::find_if(files, isProjectFile)));
         const double checkMs = medianMs([&] {
             BuildClient compiler;
-            RunSession session;
+            Player session;
             return checkExercise(project, require(readExercise(project)), compiler, session).passes();
         });
         std::cout << fmt::format("{:22} run {:4.0f} ms, check {:4.0f} ms\n", fileNameOf(lesson), runMs({project.path}),

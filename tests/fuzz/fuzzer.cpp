@@ -1,9 +1,9 @@
 // warpdesk-fuzz: libFuzzer on the target that WARPDESK_FUZZ names. It first writes that target's seeds into the
 // folder WARPDESK_SEEDS.
 
-#include "base/files.h"
-#include "base/process.h"
 #include "fuzz/targets.h"
+#include "os/files.h"
+#include "os/process.h"
 
 #include <algorithm>
 

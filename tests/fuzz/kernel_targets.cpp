@@ -1,13 +1,13 @@
 // The targets that run kernels: the CPU device on any PTX, and the worker on any requests.
 
-#include "base/messages.h"
-#include "device/cpu/cpu_device.h"
 #include "device/launch_check.h"
-#include "device/worker/protocol.h"
-#include "device/worker/worker_server.h"
 #include "differential/probe.h"
 #include "fuzz/targets.h"
+#include "os/messages.h"
 #include "ptx/parser.h"
+#include "sim/cpu_device.h"
+#include "worker/protocol.h"
+#include "worker/server.h"
 
 #include <fcntl.h>
 #include <sys/mman.h>
@@ -56,16 +56,16 @@ std::string streamOf(std::initializer_list<Request> requests) {
 
 bool runKernel(const std::string& ptx) {
     static const Bytes kInput(kMostBufferBytes, std::byte{1});
-    static const std::unique_ptr<Device> kDevice = cpu::makeCpuDevice();
+    static const std::unique_ptr<Device> kDevice = sim::makeCpuDevice();
     const auto run = [&] {
         const ptx::Module module = require(ptx::parse(ptx, "k.ptx"));
         if (module.entries().empty()) raise(Code::NoEntries, "", "");
         const ptx::Function& entry = *module.entries().back();
-        const bool isWatched = ptx.size() % 2 == 0;
+        const bool isObserved = ptx.size() % 2 == 0;
         Launch launch{
             .entry = entry.name,
             .geometry = {{2}, {40}, 256},
-            .options = {.hostThreads = 1, .timeoutSeconds = 0.02, .sanitize = isWatched, .profile = isWatched}};
+            .options = {.hostThreads = 1, .timeoutSeconds = 0.02, .sanitize = isObserved, .profile = isObserved}};
         for (const ptx::Variable& param : entry.params())
             launch.arguments.push_back(
                 param.sizeBytes() == sizeof(std::uint64_t)

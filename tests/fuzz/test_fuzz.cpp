@@ -1,5 +1,5 @@
-#include "base/files.h"
 #include "fuzz/targets.h"
+#include "os/files.h"
 #include "support/checks.h"
 #include "support/paths.h"
 

@@ -1,9 +1,9 @@
 // Remote devices against the sshd and the Slurm that with-servers starts. Each test builds on those before it.
 
 #include "core/tuning/sweep_cases.h"
-#include "device/remote/remote_settings.h"
 #include "support/bench.h"
 #include "workbench/remotes.h"
+#include "worker/remote_settings.h"
 
 #include <csignal>
 #include <future>

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "workbench/build_service.h"
-#include "workbench/run_session.h"
+#include "compiler/service/build_service.h"
+#include "player/player.h"
 
 #include <cstring>
 
@@ -38,7 +38,7 @@ public:
     bool useGpu();
 
     BuildClient compiler;
-    RunSession session;
+    Player session;
     DeviceInfo device = require(session.findDevice("cpu"));
 
 private:

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "base/process.h"
+#include "os/process.h"
 
 #include <QJsonArray>
 #include <QJsonDocument>
@@ -13,8 +13,8 @@ inline std::string cliProgram() {
 }
 
 /// What `warpdesk-cli WORDS --json` prints.
-inline QJsonValue askCli(const Command& words) {
-    Command command{"sh", "-c", R"(exec "$0" "$@" --json 2>/dev/null)", cliProgram()};
+inline QJsonValue askCli(const CommandLine& words) {
+    CommandLine command{"sh", "-c", R"(exec "$0" "$@" --json 2>/dev/null)", cliProgram()};
     command.insert(command.end(), words.begin(), words.end());
     return QJsonDocument::fromJson(QByteArray::fromStdString(runProgram(command).text)).object();
 }

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "base/files.h"
 #include "base/text.h"
+#include "os/files.h"
 #include "support/paths.h"
 
 #include <algorithm>

@@ -1,6 +1,6 @@
 #include "support/paths.h"
 
-#include "base/process.h"
+#include "os/process.h"
 
 namespace wd::test {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "base/process.h"
+#include "os/process.h"
 
 #include <algorithm>
 

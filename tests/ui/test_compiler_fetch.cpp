@@ -1,6 +1,6 @@
 // A machine with no toolkit. In place of pip, a module links this machine's own where the wheels would go.
 
-#include "toolchain/toolkit.h"
+#include "compiler/toolkit.h"
 #include "ui/problems/problems_panel.h"
 #include "ui/signature/signature_panel.h"
 #include "ui/support/user.h"

@@ -91,7 +91,7 @@ private slots:
         User user({{"k.cu", kScale}}, {"k.cu"});
         user.find<ui::Desk>().change([](Workspace& next) { next.options.architecture = "sm_30"; });
         user.waitForBuild();
-        fixAndUndo(user, user.build().findings.at(0).remedies.at(0).label.c_str(), "arch-unsupported");
+        fixAndUndo(user, user.build().findings.at(0).quickFixes.at(0).label.c_str(), "arch-unsupported");
     }
 
     void changesTheToolkit() {
@@ -99,9 +99,9 @@ private slots:
         user.find<ui::Desk>().change([](Workspace& next) { next.options.architecture = "sm_50"; });
         user.waitForBuild();
         if (user.build().findings.empty()) QSKIP("The default toolkit compiles for sm_50.");
-        const std::vector<Remedy> remedies = user.build().findings.at(0).remedies;
-        const auto other = std::ranges::find(remedies, Remedy::Action::ChooseToolkit, &Remedy::action);
-        QVERIFY2(other != remedies.end(), "scripts/install test installs a second NVRTC.");
+        const std::vector<QuickFix> quickFixes = user.build().findings.at(0).quickFixes;
+        const auto other = std::ranges::find(quickFixes, QuickFix::Action::ChooseToolkit, &QuickFix::action);
+        QVERIFY2(other != quickFixes.end(), "scripts/install test installs a second NVRTC.");
         fixAndUndo(user, QString::fromStdString(other->label).left(20), "arch-unsupported");
     }
 

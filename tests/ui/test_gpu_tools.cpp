@@ -1,6 +1,6 @@
 // The panels and dialogs for measuring, tuning, remote devices and export, as far as they need no GPU.
 
-#include "base/process.h"
+#include "os/process.h"
 #include "support/paths.h"
 #include "ui/support/user.h"
 #include "ui/tuning/chart_view.h"

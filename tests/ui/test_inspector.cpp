@@ -194,7 +194,7 @@ private slots:
         const QList<ui::ImageView*> images = user.window().findChildren<ui::ImageView*>();
         QCOMPARE(images.size(), 2);
         QTRY_VERIFY(images[0]->picture().isComplete() && images[1]->picture().isComplete());
-        QVERIFY(images[0]->picture().subject().label != images[1]->picture().subject().label);
+        QVERIFY(images[0]->picture().selection().label != images[1]->picture().selection().label);
         QTest::keyClick(images[0], Qt::Key_Plus);
         QVERIFY(images[1]->camera().scale > 0);
         user.photograph("side-by-side");

@@ -1,7 +1,7 @@
 // What comes back after a crash. test_faults kills real windows; here a copy that no process holds stands for a kill.
 
+#include "compiler/machine.h"
 #include "project/project_file.h"
-#include "toolchain/machine.h"
 #include "ui/common/qt_text.h"
 #include "ui/support/user.h"
 

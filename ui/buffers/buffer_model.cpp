@@ -22,15 +22,15 @@ constexpr std::uint64_t windowSize(Qt::Orientation orientation) {
 BufferModel::BufferModel(RunController& runs, QObject* parent)
     : QAbstractTableModel(parent), m_runs(runs), m_pages(kCachedPages) {}
 
-void BufferModel::setSubject(const Subject& subject) {
+void BufferModel::setSelection(const BufferSelection& selection) {
     // A plane of the same size keeps the view where it is.
     const auto sizeOf = [](const Plane& plane) {
         return std::tuple(plane.rows.size, plane.columns.size, plane.channels.size);
     };
-    const bool keepsSize = sizeOf(subject.plane) == sizeOf(m_subject.plane);
+    const bool keepsSize = sizeOf(selection.plane) == sizeOf(m_selection.plane);
     if (!keepsSize) beginResetModel();
-    if (!keepsSize || subject.label != m_subject.label) m_pages.clear();
-    m_subject = subject;
+    if (!keepsSize || selection.label != m_selection.label) m_pages.clear();
+    m_selection = selection;
     ++m_revision;
     m_wanted.clear();
     m_fetching.reset();
@@ -52,7 +52,7 @@ void BufferModel::announceAll() {
 }
 
 std::uint64_t BufferModel::sectionCount(Qt::Orientation orientation) const {
-    const Plane& plane = m_subject.plane;
+    const Plane& plane = m_selection.plane;
     return orientation == Qt::Vertical ? plane.rows.size
            : plane.rows.size == 0      ? 0
                                        : plane.columns.size * plane.channels.size;
@@ -79,7 +79,7 @@ int BufferModel::columnCount(const QModelIndex& parent) const {
 
 std::optional<std::uint64_t> BufferModel::valueAt(const QModelIndex& index) const {
     if (!index.isValid()) return std::nullopt;
-    const Plane& plane = m_subject.plane;
+    const Plane& plane = m_selection.plane;
     const std::uint64_t column = m_left + static_cast<std::uint64_t>(index.column());
     const Plane::Place place{m_top + static_cast<std::uint64_t>(index.row()), column / plane.channels.size,
                              column % plane.channels.size};
@@ -99,7 +99,7 @@ QVariant BufferModel::data(const QModelIndex& index, int role) const {
     if (role == kIsFreshRole) return isFresh;
     if (!page || page->cells.empty()) return {};
     const TableCell& cell = page->cells[row % kPageRows * kPageColumns + column % kPageColumns];
-    const bool isWrong = cell.differs && m_subject.isDifference;
+    const bool isWrong = cell.differs && m_selection.isDifference;
     switch (role) {
     case Qt::DisplayRole: return toQt((isWrong ? "≠ " : "") + toText(cell.type, cell.bits, m_notation));
     case Qt::EditRole: return toQt(toText(cell.type, cell.bits));
@@ -113,11 +113,11 @@ QVariant BufferModel::data(const QModelIndex& index, int role) const {
 
 QString BufferModel::describe(std::uint64_t value, const TableCell& cell) const {
     std::string text =
-        fmt::format("{}{} = {}", m_subject.label, m_subject.info.indexText(value), toText(cell.type, cell.bits));
+        fmt::format("{}{} = {}", m_selection.label, m_selection.info.indexText(value), toText(cell.type, cell.bits));
     if (cell.bits != cell.otherBits || cell.differs)
-        text +=
-            fmt::format(", {} {}", m_subject.isDifference ? "against" : "was", toText(cell.otherType, cell.otherBits));
-    if (cell.differs && m_subject.isDifference)
+        text += fmt::format(", {} {}", m_selection.isDifference ? "against" : "was",
+                            toText(cell.otherType, cell.otherBits));
+    if (cell.differs && m_selection.isDifference)
         text += "\n" + toText(deviationOf(cell.type, cell.bits, cell.otherType, cell.otherBits, {}));
     return plainTip(text);
 }
@@ -125,13 +125,13 @@ QString BufferModel::describe(std::uint64_t value, const TableCell& cell) const 
 QVariant BufferModel::headerData(int section, Qt::Orientation orientation, int role) const {
     if (role != Qt::DisplayRole || section < 0 || section >= (orientation == Qt::Vertical ? rowCount() : columnCount()))
         return {};
-    const Plane& plane = m_subject.plane;
+    const Plane& plane = m_selection.plane;
     const std::uint64_t place = windowStart(orientation) + static_cast<std::uint64_t>(section);
     if (orientation == Qt::Vertical) return QString::number(plane.rows.indexAt(place));
     const QString column =
         (plane.foldedCells > 0 ? "+" : "") + QString::number(plane.columns.indexAt(place / plane.channels.size));
     if (plane.channels.size == 1) return column;
-    const std::vector<CellField> fields = m_subject.info.cellFields();
+    const std::vector<CellField> fields = m_selection.info.cellFields();
     const std::uint64_t channel = plane.channels.indexAt(place % plane.channels.size);
     if (fields.size() == 1) return QString("%1, %2").arg(column).arg(channel);
     return (plane.columns.size > 1 ? column + "." : "") + toQt(fields[channel].name);
@@ -160,7 +160,7 @@ void BufferModel::fetchNext() {
     const PageKey key = m_fetching.emplace(m_wanted.front());
     m_wanted.pop_front();
     const worker::ReadTable request{
-        m_subject.of, m_subject.plane, {key.first * kPageRows, key.second * kPageColumns, kPageRows, kPageColumns}};
+        m_selection.of, m_selection.plane, {key.first * kPageRows, key.second * kPageColumns, kPageRows, kPageColumns}};
     m_runs.ask(this, request, [this, key, revision = m_revision](const Result<std::vector<TableCell>>& cells) {
         if (revision != m_revision) return;
         m_pages.insert(key, new Page{cells.value_or(std::vector<TableCell>()), revision});

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/buffers/subject.h"
+#include "ui/buffers/buffer_selection.h"
 #include "ui/controllers/run_controller.h"
 
 #include <QAbstractTableModel>
@@ -20,8 +20,8 @@ public:
 
     explicit BufferModel(RunController& runs, QObject* parent = nullptr);
 
-    void setSubject(const Subject& subject);
-    const Subject& subject() const { return m_subject; }
+    void setSelection(const BufferSelection& selection);
+    const BufferSelection& selection() const { return m_selection; }
     void setNotation(Notation notation);
     Notation notation() const { return m_notation; }
     void setEditable(bool isEditable) { m_isEditable = isEditable; }
@@ -61,7 +61,7 @@ private:
     QString describe(std::uint64_t value, const TableCell& cell) const;
 
     RunController& m_runs;
-    Subject m_subject;
+    BufferSelection m_selection;
     Notation m_notation = Notation::Decimal;
     bool m_isEditable = false;
     std::uint64_t m_top = 0;

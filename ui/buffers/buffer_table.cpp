@@ -123,8 +123,8 @@ void BufferTable::followWindow(Qt::Orientation orientation, qint64 sections) {
     innerBar(orientation)->setValue(scrolled);
 }
 
-void BufferTable::setSubject(const Subject& subject) {
-    m_model->setSubject(subject);
+void BufferTable::setSelection(const BufferSelection& selection) {
+    m_model->setSelection(selection);
     sizeCells();
     for (QScrollBar* bar : m_bars) followInnerBar(bar);
 }
@@ -135,14 +135,14 @@ void BufferTable::setNotation(Notation notation) {
 }
 
 void BufferTable::sizeCells() {
-    const Subject& subject = m_model->subject();
+    const BufferSelection& selection = m_model->selection();
     std::vector<std::size_t> letters;
-    for (const auto& [name, type, offsetBytes, pointeeBytes] : subject.info.cellFields()) {
+    for (const auto& [name, type, offsetBytes, pointeeBytes] : selection.info.cellFields()) {
         const std::size_t decimal = isFloat(type) ? 6 + 2 * sizeOf(type) : 2 + 5 * sizeOf(type) / 2;
         const std::size_t value =
             m_model->notation() == Notation::Decimal ? decimal : toText(type, 0, m_model->notation()).size();
-        letters.push_back(
-            std::max(value + (subject.isDifference ? 2 : 0), subject.plane.channels.size > 1 ? name.size() + 5 : 0));
+        letters.push_back(std::max(value + (selection.isDifference ? 2 : 0),
+                                   selection.plane.channels.size > 1 ? name.size() + 5 : 0));
     }
     const QFontMetrics metrics = m_view->fontMetrics();
     const auto widthOf = [&](std::size_t count) {
@@ -153,15 +153,15 @@ void BufferTable::sizeCells() {
     };
     resize(m_view->horizontalHeader(), widthOf(std::ranges::max(letters)));
     // A column for each field of a struct.
-    for (std::size_t i = 0; subject.plane.columns.size == 1 && letters.size() > 1 && i < letters.size(); ++i)
+    for (std::size_t i = 0; selection.plane.columns.size == 1 && letters.size() > 1 && i < letters.size(); ++i)
         m_view->setColumnWidth(static_cast<int>(i), widthOf(letters[i]));
     resize(m_view->verticalHeader(), metrics.height() + 5);
     m_view->verticalHeader()->setFixedWidth(
-        widthOf(std::to_string(subject.plane.rows.indexAt(subject.plane.rows.size)).size()));
+        widthOf(std::to_string(selection.plane.rows.indexAt(selection.plane.rows.size)).size()));
 }
 
 void BufferTable::showValue(std::uint64_t value) {
-    const Plane& plane = m_model->subject().plane;
+    const Plane& plane = m_model->selection().plane;
     const std::optional<Plane::Place> place = plane.placeOf(value);
     if (!place) return;
     const std::uint64_t column = place->column * plane.channels.size + place->channel;
@@ -190,13 +190,12 @@ void BufferTable::copy() {
         emit noted(tr("That is more than %1 values. Select fewer, or save the buffer.").arg(kMostCopied));
         return;
     }
-    const worker::ReadTable request{m_model->subject().of,
-                                    m_model->subject().plane,
+    const worker::ReadTable request{m_model->selection().of,
+                                    m_model->selection().plane,
                                     {top, left, static_cast<std::uint32_t>(height), static_cast<std::uint32_t>(width)}};
     m_runs.inspect(
         this,
-        [request, notation = m_model->notation(),
-         mark = QLocale().decimalPoint() == "," ? ',' : '.'](RunSession& session) {
+        [request, notation = m_model->notation(), mark = QLocale().decimalPoint() == "," ? ',' : '.'](Player& session) {
             return session.inspect(request).map([&](const std::vector<TableCell>& cells) {
                 return toQt(tabulated(cells, request.area.width, notation, mark));
             });
@@ -210,7 +209,7 @@ void BufferTable::copy() {
 bool BufferTable::eventFilter(QObject*, QEvent* event) {
     if (event->type() != QEvent::KeyPress) return false;
     const auto* key = static_cast<QKeyEvent*>(event);
-    const Plane& plane = m_model->subject().plane;
+    const Plane& plane = m_model->selection().plane;
     if (key->matches(QKeySequence::Copy))
         copy();
     else if (key->matches(QKeySequence::MoveToStartOfDocument))

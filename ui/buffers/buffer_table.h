@@ -16,7 +16,7 @@ public:
     explicit BufferTable(RunController& runs, QWidget* parent = nullptr);
 
     BufferModel& model() { return *m_model; }
-    void setSubject(const Subject& subject);
+    void setSelection(const BufferSelection& selection);
     void setNotation(Notation notation);
     /// Makes it the current cell, where it is in the plane.
     void showValue(std::uint64_t value);

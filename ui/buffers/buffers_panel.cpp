@@ -57,7 +57,8 @@ void BuffersPanel::showBeside(bool isShown) {
 
     const auto follow = [](ImageView* leader, ImageView* follower) {
         const auto sizeOf = [](const ImageView* view) {
-            return std::pair(view->picture().subject().plane.rows.size, view->picture().subject().plane.columns.size);
+            return std::pair(view->picture().selection().plane.rows.size,
+                             view->picture().selection().plane.columns.size);
         };
         connect(leader, &ImageView::moved, follower, [=] {
             if (sizeOf(leader) == sizeOf(follower)) follower->setCamera(leader->camera());

@@ -31,9 +31,9 @@ ImageView::ImageView(RunController& runs, QWidget* parent)
         connect(layer, &TileLayer::changed, this, qOverload<>(&QWidget::update));
 }
 
-void ImageView::setSubject(const Subject& subject) {
+void ImageView::setSelection(const BufferSelection& selection) {
     const QSizeF before = cells();
-    m_picture->setSubject(subject);
+    m_picture->setSelection(selection);
     if (cells() != before) {
         m_camera = {};
         m_marked.reset();
@@ -49,8 +49,8 @@ void ImageView::setColours(const Palette& palette, const Statistics& statistics)
     update();
 }
 
-void ImageView::setOverlay(const Subject& subject, const Palette& palette) {
-    m_overlay->setSubject(subject);
+void ImageView::setOverlay(const BufferSelection& selection, const Palette& palette) {
+    m_overlay->setSelection(selection);
     m_overlay->setPalette(palette);
     update();
 }
@@ -72,7 +72,7 @@ double ImageView::fittingScale() const {
 
 double ImageView::readableScale() const {
     const int letters =
-        m_picture->subject().info.type == ScalarType::U8 && m_picture->subject().info.isUniform() ? 4 : 7;
+        m_picture->selection().info.type == ScalarType::U8 && m_picture->selection().info.isUniform() ? 4 : 7;
     return std::max<double>(letters * fontMetrics().horizontalAdvance('0'),
                             static_cast<double>(plane().channels.size) * fontMetrics().height());
 }
@@ -135,22 +135,22 @@ void ImageView::describe(std::optional<Plane::Place> place) {
     if (!place || std::exchange(m_isDescribing, true)) return;
     const auto channels = static_cast<std::uint32_t>(plane().channels.size);
     const worker::ReadTable request{
-        m_picture->subject().of, plane(), {place->row, place->column * channels, 1, channels}};
+        m_picture->selection().of, plane(), {place->row, place->column * channels, 1, channels}};
     m_runs.ask(this, request, [this, place](const Result<std::vector<TableCell>>& values) {
         m_isDescribing = false;
         if (m_pointed != place) return describe(std::exchange(m_pointed, place));
         if (!values) return;
-        const Subject& subject = m_picture->subject();
-        std::string index = subject.info.indexText(plane().valueAt(*place));
+        const BufferSelection& selection = m_picture->selection();
+        std::string index = selection.info.indexText(plane().valueAt(*place));
         if (values->size() > 1) index.resize(index.find(']') + 1); // It is the whole cell, not its first field.
         std::string text =
-            fmt::format("{}{} = {}", subject.label, index,
+            fmt::format("{}{} = {}", selection.label, index,
                         join(*values, ", ", [](const TableCell& cell) { return toText(cell.type, cell.bits); }));
-        if (subject.isDifference)
+        if (selection.isDifference)
             text += ", against " +
                     join(*values, ", ", [](const TableCell& cell) { return toText(cell.otherType, cell.otherBits); });
         if (const std::span<const double> over = m_overlay->valuesAt(place->row, place->column); !over.empty())
-            text += fmt::format("; {}: {}", m_overlay->subject().label, over.front());
+            text += fmt::format("; {}: {}", m_overlay->selection().label, over.front());
         emit pointed(toQt(text));
     });
 }
@@ -178,7 +178,7 @@ void ImageView::paintEvent(QPaintEvent*) {
 void ImageView::paintNumbers(QPainter& painter) {
     const QTransform transform = toScreen();
     const QRectF seen = transform.inverted().mapRect(QRectF(room())) & QRectF({}, cells());
-    const TileLayer& layer = m_overlay->subject().plane.valueCount() > 0 ? *m_overlay : *m_picture;
+    const TileLayer& layer = m_overlay->selection().plane.valueCount() > 0 ? *m_overlay : *m_picture;
     const auto letters = static_cast<std::size_t>(transform.m11() / fontMetrics().horizontalAdvance('0'));
     for (auto row = static_cast<std::uint64_t>(seen.top()); static_cast<double>(row) < seen.bottom(); ++row)
         for (auto column = static_cast<std::uint64_t>(seen.left()); static_cast<double>(column) < seen.right();
@@ -227,7 +227,7 @@ void ImageView::paintRulers(QPainter& painter) const {
 }
 
 void ImageView::paintLegend(QPainter& painter) const {
-    const bool hasOverlay = m_overlay->subject().plane.valueCount() > 0;
+    const bool hasOverlay = m_overlay->selection().plane.valueCount() > 0;
     const Palette& colours = (hasOverlay ? m_overlay : m_picture)->palette();
     const int line = fontMetrics().height();
     const int left = qRound((toScreen().mapRect(QRectF({}, cells())) & room()).right()) + line / 2;

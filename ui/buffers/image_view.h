@@ -20,10 +20,10 @@ public:
     explicit ImageView(RunController& runs, QWidget* parent = nullptr);
 
     /// A plane of the same size keeps the camera.
-    void setSubject(const Subject& subject);
+    void setSelection(const BufferSelection& selection);
     void setColours(const Palette& palette, const Statistics& statistics);
     /// A plane of the same size that lies over the picture; an empty subject takes it away.
-    void setOverlay(const Subject& subject, const Palette& palette);
+    void setOverlay(const BufferSelection& selection, const Palette& palette);
     /// Marks its cell, and comes close enough to read it.
     void showValue(std::uint64_t value);
     const Camera& camera() const { return m_camera; }
@@ -48,7 +48,7 @@ protected:
     void leaveEvent(QEvent* event) override;
 
 private:
-    const Plane& plane() const { return m_picture->subject().plane; }
+    const Plane& plane() const { return m_picture->selection().plane; }
     QSizeF cells() const;
     QRect room() const;
     double fittingScale() const;

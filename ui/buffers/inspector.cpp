@@ -139,14 +139,15 @@ void Inspector::setForm(Form form) {
     refresh();
 }
 
-Result<Subject> Inspector::subjectFor(Folding folding) const {
+Result<BufferSelection> Inspector::selectionFor(Folding folding) const {
     return attempt([&] {
-        Subject subject{m_label,
-                        m_info,
-                        {{buffer()->id, static_cast<Stage>(m_stage->currentIndex())}, {buffer()->id, Stage::Input}},
-                        m_against->currentIndex() > 0,
-                        require(planeOf(m_info, slice(), folding))};
-        if (!subject.isDifference) return subject;
+        BufferSelection selection{
+            m_label,
+            m_info,
+            {{buffer()->id, static_cast<Stage>(m_stage->currentIndex())}, {buffer()->id, Stage::Input}},
+            m_against->currentIndex() > 0,
+            require(planeOf(m_info, slice(), folding))};
+        if (!selection.isDifference) return selection;
         const auto amount = [](const QLineEdit* edit) {
             const std::optional<double> number = edit->text().trimmed().isEmpty() ? 0 : numberIn(edit->text());
             if (!(number >= 0))
@@ -154,11 +155,11 @@ Result<Subject> Inspector::subjectFor(Folding folding) const {
                           "Give a number such as 1e-6.");
             return *number;
         };
-        subject.of.other = {m_against->currentData(kIdRole).toUInt(),
-                            static_cast<Stage>(m_against->currentData(kStageRole).toInt())};
-        subject.of.tolerance = {amount(m_tolerances[0]), amount(m_tolerances[1]),
-                                static_cast<std::uint64_t>(std::min(amount(m_tolerances[2]), 0x1p63))};
-        return subject;
+        selection.of.other = {m_against->currentData(kIdRole).toUInt(),
+                              static_cast<Stage>(m_against->currentData(kStageRole).toInt())};
+        selection.of.tolerance = {amount(m_tolerances[0]), amount(m_tolerances[1]),
+                                  static_cast<std::uint64_t>(std::min(amount(m_tolerances[2]), 0x1p63))};
+        return selection;
     });
 }
 
@@ -167,13 +168,13 @@ void Inspector::refresh() {
     m_shape->setPlaceholderText(
         toQt("Shape: " + join(m_info.cellShape(), ", ", [](std::uint64_t size) { return std::to_string(size); })));
     m_slice->setPlaceholderText(toQt("Slice: [" + defaultIndex(m_info, slice()) + "]"));
-    const Result<Subject> table = subjectFor(Folding::Table);
+    const Result<BufferSelection> table = selectionFor(Folding::Table);
     if (!table) {
         showControls();
         return note(toQt(table.error().message + " " + table.error().fix), true);
     }
     note({});
-    m_picture = *subjectFor(Folding::Image);
+    m_picture = *selectionFor(Folding::Image);
 
     constexpr std::uint64_t kMostListed = 512;
     const std::uint64_t channels = m_picture.plane.channels.size;
@@ -194,7 +195,7 @@ void Inspector::refresh() {
 
     showControls();
     m_table->model().setEditable(table->of.buffer.stage == Stage::Input && buffer()->role != Role::Expected);
-    m_table->setSubject(*table);
+    m_table->setSelection(*table);
     summarize();
 }
 
@@ -203,10 +204,10 @@ void Inspector::summarize() {
     using Summary = std::pair<Result<Statistics>, std::optional<Result<Difference>>>;
     m_runs.inspect(
         this,
-        [subject = m_picture](RunSession& session) {
-            return Summary(session.inspect(worker::Summarize{subject.of.buffer, subject.plane}),
-                           subject.isDifference ? std::optional(session.inspect(worker::Compare{subject.of}))
-                                                : std::nullopt);
+        [selection = m_picture](Player& session) {
+            return Summary(session.inspect(worker::Summarize{selection.of.buffer, selection.plane}),
+                           selection.isDifference ? std::optional(session.inspect(worker::Compare{selection.of}))
+                                                  : std::nullopt);
         },
         [this, revision = ++m_revision](const Summary& summary) {
             if (revision != m_revision) return;
@@ -223,7 +224,7 @@ void Inspector::summarize() {
                 plainTip(m_difference ? text + "\nLargest errors: " + toText(m_difference->largest) : text));
             setTextColour(m_differenceText, !m_difference ? theme().warning : differs ? theme().bad : theme().good);
             m_worst->setEnabled(differs);
-            m_image->setSubject(m_picture);
+            m_image->setSelection(m_picture);
             showOverlay(m_picture);
             showColours();
         });
@@ -254,25 +255,26 @@ void Inspector::showColours() {
     m_image->setColours(palette, legend);
     const std::optional<Plane::Place> place =
         planeOf(m_info, slice(), Folding::Image).value_or(Plane{}).placeOf(m_current.value_or(0));
-    m_plot->setSubject(m_picture, form() == HistogramForm ? PlotView::Kind::Histogram : PlotView::Kind::Line,
-                       place ? place->row : 0, palette.low, palette.high);
+    m_plot->setSelection(m_picture, form() == HistogramForm ? PlotView::Kind::Histogram : PlotView::Kind::Line,
+                         place ? place->row : 0, palette.low, palette.high);
 }
 
-void Inspector::showOverlay(const Subject& picture) {
+void Inspector::showOverlay(const BufferSelection& picture) {
     const std::optional<Overlay>& overlay = m_inspected.overlay;
     if (!overlay || overlay->target != picture.of.buffer.id || overlay->map.info.valueCount() == 0)
         return m_image->setOverlay({}, {});
-    Subject subject{
+    BufferSelection selection{
         overlay->map.label, overlay->map.info, {{overlay->map.id}, {overlay->map.id}}, false, picture.plane.channel(0)};
-    const std::uint64_t valuesForOne = std::max<std::uint64_t>(1, m_info.valueCount() / subject.info.valueCount());
-    for (std::uint64_t* values : {&subject.plane.first, &subject.plane.rows.stride, &subject.plane.columns.stride})
+    const std::uint64_t valuesForOne = std::max<std::uint64_t>(1, m_info.valueCount() / selection.info.valueCount());
+    for (std::uint64_t* values :
+         {&selection.plane.first, &selection.plane.rows.stride, &selection.plane.columns.stride})
         *values /= valuesForOne;
     m_runs.ask(
-        this, worker::Summarize{subject.of.buffer},
+        this, worker::Summarize{selection.of.buffer},
         [=, this, revision = m_revision, isCategorical = overlay->isCategorical](const Result<Statistics>& statistics) {
             if (revision == m_revision && statistics)
                 m_image->setOverlay(
-                    subject, {isCategorical ? ColourMap::Categories : ColourMap::Heat, 0, statistics->maximum, true});
+                    selection, {isCategorical ? ColourMap::Categories : ColourMap::Heat, 0, statistics->maximum, true});
         });
 }
 
@@ -296,7 +298,7 @@ void Inspector::showValue(std::uint64_t value) {
     if (form() == HistogramForm) setForm(TableForm);
     m_current = value;
     m_table->showValue(value);
-    m_image->setSubject(m_picture);
+    m_image->setSelection(m_picture);
     if (form() == ImageForm) m_image->showValue(value);
     if (form() == LineForm) showColours();
     note(toQt(m_label + m_info.indexText(value)));

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "buffers/colour_map.h"
-#include "ui/buffers/subject.h"
+#include "ui/buffers/buffer_selection.h"
 #include "ui/controllers/run_controller.h"
 
 #include <QWidget>
@@ -80,10 +80,10 @@ private:
     void chooseComparison();
     const PlannedExpectation* expectation() const;
     Slice slice() const;
-    Result<Subject> subjectFor(Folding folding) const;
+    Result<BufferSelection> selectionFor(Folding folding) const;
     void summarize();
     void showColours();
-    void showOverlay(const Subject& picture);
+    void showOverlay(const BufferSelection& picture);
     void goToIndex();
     void findNext(Sought sought);
     void typeValue(std::uint64_t value, const QString& text);
@@ -116,7 +116,7 @@ private:
 
     std::string m_label; ///< Of the buffer whose settings the controls hold.
     BufferInfo m_info;
-    Subject m_picture; ///< What the image and the plots show.
+    BufferSelection m_picture; ///< What the image and the plots show.
     Statistics m_statistics;
     std::optional<Difference> m_difference;
     std::optional<std::uint64_t> m_current; ///< The value last chosen or found.

@@ -192,7 +192,7 @@ void Inspector::askToSave() {
         const bool isAsked = m_runs.inspect(
             this,
             [saved = *buffer(), stage = m_picture.of.buffer.stage, file = path.toStdString(),
-             version = dialog->selectedNameFilter() == hdf5 ? MatVersion::V73 : MatVersion::V5](RunSession& session) {
+             version = dialog->selectedNameFilter() == hdf5 ? MatVersion::V73 : MatVersion::V5](Player& session) {
                 return session.save(saved, stage, file, version);
             },
             [this, path](const Result<void>& outcome) {

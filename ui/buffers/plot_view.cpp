@@ -68,10 +68,10 @@ void PlotView::applyColours() {
     m_plot->replot(QCustomPlot::rpQueuedReplot);
 }
 
-void PlotView::setSubject(const Subject& subject, Kind kind, std::uint64_t row, double low, double high) {
-    m_isZoomed &= kind == m_kind && subject.label == m_subject.label &&
-                  subject.plane.line(0).columns.size == m_subject.plane.line(0).columns.size;
-    std::tie(m_subject, m_kind, m_row, m_low, m_high) = std::tie(subject, kind, row, low, high);
+void PlotView::setSelection(const BufferSelection& selection, Kind kind, std::uint64_t row, double low, double high) {
+    m_isZoomed &= kind == m_kind && selection.label == m_selection.label &&
+                  selection.plane.line(0).columns.size == m_selection.plane.line(0).columns.size;
+    std::tie(m_selection, m_kind, m_row, m_low, m_high) = std::tie(selection, kind, row, low, high);
     ++m_revision;
     m_isFetching = false;
     m_points.clear();
@@ -87,7 +87,7 @@ void PlotView::showEvent(QShowEvent*) {
 }
 
 void PlotView::showAll() {
-    const Plane::Axis axis = m_subject.plane.line(m_row).columns;
+    const Plane::Axis axis = m_selection.plane.line(m_row).columns;
     const QSignalBlocker quiet(m_plot->xAxis);
     m_plot->xAxis->setRange(m_kind == Kind::Line
                                 ? padded(static_cast<double>(axis.start),
@@ -115,7 +115,7 @@ bool PlotView::finishFetch(std::uint64_t revision) {
 }
 
 void PlotView::fetchLine() {
-    Plane line = m_subject.plane.line(m_row);
+    Plane line = m_selection.plane.line(m_row);
     line.channels.size = std::min(line.channels.size, kMostLines);
     const auto placeOf = [&](double index) {
         const double place = (index - static_cast<double>(line.columns.start)) / static_cast<double>(line.columns.step);
@@ -124,11 +124,11 @@ void PlotView::fetchLine() {
     const std::uint64_t first = placeOf(m_plot->xAxis->range().lower);
     const std::uint64_t count = placeOf(m_plot->xAxis->range().upper) + 2 - first;
     const std::uint64_t step = ceilDivide(count, kMostPoints);
-    worker::ReadTile request{m_subject.of,
-                             m_subject.isDifference,
+    worker::ReadTile request{m_selection.of,
+                             m_selection.isDifference,
                              line,
                              {0, first, 1, static_cast<std::uint32_t>(ceilDivide(count, step)), 1, step}};
-    const auto readBounds = [request](RunSession& session) {
+    const auto readBounds = [request](Player& session) {
         const auto read = [&](Reduction reduction) {
             worker::ReadTile bound = request;
             bound.reduction = reduction;
@@ -139,7 +139,7 @@ void PlotView::fetchLine() {
     m_runs.inspect(this, readBounds, [=, this, revision = m_revision](const std::pair<Tile, Tile>& bounds) {
         const auto& [least, greatest] = bounds;
         if (!finishFetch(revision) || least.samples.size() != greatest.samples.size()) return;
-        const std::vector<CellField> fields = m_subject.info.cellFields();
+        const std::vector<CellField> fields = m_selection.info.cellFields();
         for (std::uint64_t channel = 0; channel < least.channels; ++channel) {
             QList<QCPGraphData> dots;
             for (std::size_t i = channel; i < least.samples.size(); i += least.channels) {
@@ -156,8 +156,8 @@ void PlotView::fetchLine() {
                                                                    : QString::number(channel));
             if (count <= 80) graph->setScatterStyle(QCPScatterStyle(QCPScatterStyle::ssDisc, 5));
         }
-        const bool isRow = m_subject.plane.foldedCells == 0 && m_subject.plane.rows.size > 1;
-        m_plot->xAxis->setLabel(isRow ? tr("along row %1").arg(m_subject.plane.rows.indexAt(m_row)) : QString());
+        const bool isRow = m_selection.plane.foldedCells == 0 && m_selection.plane.rows.size > 1;
+        m_plot->xAxis->setLabel(isRow ? tr("along row %1").arg(m_selection.plane.rows.indexAt(m_row)) : QString());
         m_plot->yAxis->setRange(padded(m_low, m_high));
         m_plot->legend->setVisible(least.channels > 1);
     });
@@ -168,13 +168,13 @@ void PlotView::fetchHistogram() {
     double high = std::clamp(m_plot->xAxis->range().upper, low, std::max(m_low, m_high));
     std::uint32_t bins = kBins;
     // Whole numbers get bars of whole widths, so that none holds one number more than its neighbour.
-    if (m_subject.info.isUniform() && !isFloat(m_subject.info.type)) {
+    if (m_selection.info.isUniform() && !isFloat(m_selection.info.type)) {
         low = std::ceil(low) - 0.5;
         const double width = std::max(1.0, std::ceil((high - low) / (4 * kBins)));
         bins = static_cast<std::uint32_t>(std::max(1.0, std::ceil((high - low) / width)));
         high = low + bins * width;
     }
-    m_runs.ask(this, worker::CountValues{m_subject.of, m_subject.isDifference, m_subject.plane, low, high, bins},
+    m_runs.ask(this, worker::CountValues{m_selection.of, m_selection.isDifference, m_selection.plane, low, high, bins},
                [=, this, revision = m_revision](const Result<std::vector<std::uint64_t>>& counts) {
                    if (!finishFetch(revision) || !counts) return;
                    const double width = high / bins - low / bins;

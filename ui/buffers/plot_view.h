@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/buffers/subject.h"
+#include "ui/buffers/buffer_selection.h"
 #include "ui/controllers/run_controller.h"
 
 #include <QWidget>
@@ -19,7 +19,7 @@ public:
     explicit PlotView(RunController& runs, QWidget* parent = nullptr);
 
     /// `low` and `high` bound the values.
-    void setSubject(const Subject& subject, Kind kind, std::uint64_t row, double low, double high);
+    void setSelection(const BufferSelection& selection, Kind kind, std::uint64_t row, double low, double high);
     /// The x and y of the first line or of the bars; empty until they have come.
     const QList<QPointF>& points() const { return m_points; }
 
@@ -38,7 +38,7 @@ private:
 
     RunController& m_runs;
     QCustomPlot* m_plot = nullptr; ///< Made when it is first shown.
-    Subject m_subject;
+    BufferSelection m_selection;
     Kind m_kind = Kind::Line;
     std::uint64_t m_row = 0;
     double m_low = 0;

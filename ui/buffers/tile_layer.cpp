@@ -19,13 +19,13 @@ QRectF cellsOf(const TileArea& area) {
 
 } // namespace
 
-void TileLayer::setSubject(const Subject& subject) {
-    const auto kindOf = [](const Subject& each) {
+void TileLayer::setSelection(const BufferSelection& selection) {
+    const auto kindOf = [](const BufferSelection& each) {
         return std::tie(each.label, each.isDifference, each.plane.rows.size, each.plane.columns.size,
                         each.plane.channels.size);
     };
-    if (kindOf(subject) != kindOf(m_subject)) m_tiles.clear();
-    m_subject = subject;
+    if (kindOf(selection) != kindOf(m_selection)) m_tiles.clear();
+    m_selection = selection;
     ++m_revision;
     m_missing.clear();
     m_fetching.reset();
@@ -33,7 +33,7 @@ void TileLayer::setSubject(const Subject& subject) {
 }
 
 void TileLayer::paint(QPainter& painter, const QTransform& toScreen, const QRect& screen) {
-    const Plane& plane = m_subject.plane;
+    const Plane& plane = m_selection.plane;
     const QRectF whole(0, 0, static_cast<double>(plane.columns.size), static_cast<double>(plane.rows.size));
     const QRectF seen = toScreen.inverted().mapRect(QRectF(screen)) & whole;
     ++m_paints;
@@ -115,8 +115,8 @@ void TileLayer::fetchNext() {
     if (m_missing.empty()) return;
     const TileArea area = m_fetching.emplace(m_missing.front());
     m_missing.pop_front();
-    const bool keepsPeaks = m_subject.isDifference || m_palette.isOverlay || m_palette.map == ColourMap::Categories;
-    const worker::ReadTile request{m_subject.of, m_subject.isDifference, m_subject.plane, area,
+    const bool keepsPeaks = m_selection.isDifference || m_palette.isOverlay || m_palette.map == ColourMap::Categories;
+    const worker::ReadTile request{m_selection.of, m_selection.isDifference, m_selection.plane, area,
                                    keepsPeaks ? Reduction::Maximum : Reduction::Mean};
     m_runs.ask(this, request, [this, area, revision = m_revision](const Result<Tile>& tile) {
         if (revision != m_revision) return;
@@ -128,7 +128,7 @@ void TileLayer::fetchNext() {
 }
 
 void TileLayer::forgetOldest() {
-    const std::size_t most = kMostCachedSamples / (std::size_t{kSide} * kSide * m_subject.plane.channels.size);
+    const std::size_t most = kMostCachedSamples / (std::size_t{kSide} * kSide * m_selection.plane.channels.size);
     while (m_tiles.size() > most) {
         const auto oldest =
             std::ranges::min_element(m_tiles, {}, [](const auto& entry) { return entry.second.lastPaint; });

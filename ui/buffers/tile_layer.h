@@ -1,7 +1,7 @@
 #pragma once
 
 #include "buffers/colour_map.h"
-#include "ui/buffers/subject.h"
+#include "ui/buffers/buffer_selection.h"
 #include "ui/controllers/run_controller.h"
 
 #include <QImage>
@@ -20,8 +20,8 @@ class TileLayer : public QObject {
 public:
     TileLayer(RunController& runs, QObject* parent) : QObject(parent), m_runs(runs) {}
 
-    void setSubject(const Subject& subject);
-    const Subject& subject() const { return m_subject; }
+    void setSelection(const BufferSelection& selection);
+    const BufferSelection& selection() const { return m_selection; }
     void setPalette(const Palette& palette) { m_palette = palette; }
     const Palette& palette() const { return m_palette; }
 
@@ -49,7 +49,7 @@ private:
     void forgetOldest();
 
     RunController& m_runs;
-    Subject m_subject;
+    BufferSelection m_selection;
     Palette m_palette;
     std::map<TileArea, Entry> m_tiles;
     std::uint64_t m_revision = 0;

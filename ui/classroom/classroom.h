@@ -67,7 +67,7 @@ private:
     std::optional<Lesson> m_original; ///< That it is a copy of.
 
     BuildClient m_compiler; ///< These two are used only on m_thread.
-    RunSession m_session;
+    Player m_session;
     QThreadPool m_thread;
     std::stop_source m_stop;
     bool m_isChecking = false;

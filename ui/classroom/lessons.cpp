@@ -1,7 +1,7 @@
 #include "ui/classroom/lessons.h"
 
 #include "base/text.h"
-#include "toolchain/machine.h"
+#include "compiler/machine.h"
 #include "ui/common/qt_text.h"
 
 #include <QDirIterator>

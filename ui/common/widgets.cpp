@@ -1,6 +1,6 @@
 #include "ui/common/widgets.h"
 
-#include "base/files.h"
+#include "os/files.h"
 #include "ui/common/qt_text.h"
 #include "ui/common/theme.h"
 

@@ -60,7 +60,7 @@ void RunController::seek(std::size_t stepCount) {
     });
 }
 
-bool RunController::enqueue(QObject* context, std::function<void(RunSession&)> work, std::function<void()> done) {
+bool RunController::enqueue(QObject* context, std::function<void(Player&)> work, std::function<void()> done) {
     if (m_isRunning || !m_hasBuffers) return false;
     ++m_inspections;
     // QFuture::then() would call back at once where the work is already done, in the middle of a view's painting.

@@ -1,8 +1,8 @@
 #pragma once
 
+#include "player/player.h"
 #include "project/project.h"
 #include "ui/controllers/build_controller.h"
-#include "workbench/run_session.h"
 
 #include <QPointer>
 #include <QtConcurrentRun>
@@ -33,10 +33,10 @@ public:
     /// Calls `work(session)` in the background, and then `done(result)` here, unless `context` is gone or a run has
     /// started meanwhile. False where it is refused.
     template <class Work, class Done> bool inspect(QObject* context, const Work& work, const Done& done) {
-        using Answer = std::invoke_result_t<Work, RunSession&>;
+        using Answer = std::invoke_result_t<Work, Player&>;
         const auto answer = std::make_shared<std::optional<Answer>>();
         return enqueue(
-            context, [answer, work](RunSession& session) { answer->emplace(work(session)); },
+            context, [answer, work](Player& session) { answer->emplace(work(session)); },
             [answer, done] { done(**answer); });
     }
 
@@ -46,12 +46,12 @@ public:
         if (m_stop.stop_requested()) m_stop = {};
         m_hasBuffers = true;
         return inspect(
-            context, [work, stop = m_stop.get_token()](RunSession& session) { return work(session, stop); }, done);
+            context, [work, stop = m_stop.get_token()](Player& session) { return work(session, stop); }, done);
     }
 
     /// The same for one request to the worker.
     template <class Message, class Done> void ask(QObject* context, const Message& message, const Done& done) {
-        inspect(context, [message](RunSession& session) { return session.inspect(message); }, done);
+        inspect(context, [message](Player& session) { return session.inspect(message); }, done);
     }
 
 signals:
@@ -67,9 +67,9 @@ signals:
     void finished(const wd::RunReport& report);
 
 private:
-    bool enqueue(QObject* context, std::function<void(RunSession&)> work, std::function<void()> done);
+    bool enqueue(QObject* context, std::function<void(Player&)> work, std::function<void()> done);
 
-    RunSession m_session; ///< Used only on m_thread.
+    Player m_session; ///< Used only on m_thread.
     QThreadPool m_thread;
     std::stop_source m_stop;
     bool m_isRunning = false;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "workbench/build_service.h"
+#include "compiler/service/build_service.h"
 
 #include <QFuture>
 #include <QThreadPool>

@@ -14,7 +14,7 @@ void DebugController::start(DebugRequest request) {
     request.command.breakpoints = m_settings.breakpoints;
     request.command.byInstruction = m_settings.byInstruction;
     request.command.showsRegisters = m_settings.showsRegisters;
-    dispatch([request, compiler = m_compiler](RunSession& session, const std::stop_token& interruption,
+    dispatch([request, compiler = m_compiler](Player& session, const std::stop_token& interruption,
                                               const std::stop_token& stop) {
         return startDebugging(request, *compiler, session, interruption, stop);
     });
@@ -44,21 +44,21 @@ void DebugController::goToLastWrite(BufferByte byte) {
 
 void DebugController::send(const DebugCommand& command) {
     if (!m_isActive || m_isBusy) return;
-    dispatch([command, plan = m_plan](RunSession& session, const std::stop_token& interruption,
-                                      const std::stop_token& stop) {
-        return session.debug(command, interruption, stop).map([&](const DebugView& view) {
-            return DebugStart{plan, view};
+    dispatch(
+        [command, plan = m_plan](Player& session, const std::stop_token& interruption, const std::stop_token& stop) {
+            return session.debug(command, interruption, stop).map([&](const DebugView& view) {
+                return DebugStart{plan, view};
+            });
         });
-    });
 }
 
 void DebugController::dispatch(
-    const std::function<Result<DebugStart>(RunSession&, const std::stop_token&, const std::stop_token&)>& work) {
+    const std::function<Result<DebugStart>(Player&, const std::stop_token&, const std::stop_token&)>& work) {
     m_isBusy = true;
     m_interruption = {};
     m_runs.replay(
         this,
-        [work, interruption = m_interruption.get_token()](RunSession& session, const std::stop_token& stop) {
+        [work, interruption = m_interruption.get_token()](Player& session, const std::stop_token& stop) {
             return work(session, interruption, stop);
         },
         [this, revision = ++m_revision](const Result<DebugStart>& outcome) {

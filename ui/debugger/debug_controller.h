@@ -37,8 +37,8 @@ signals:
 
 private:
     void send(const DebugCommand& command);
-    void dispatch(
-        const std::function<Result<DebugStart>(RunSession&, const std::stop_token&, const std::stop_token&)>& work);
+    void
+    dispatch(const std::function<Result<DebugStart>(Player&, const std::stop_token&, const std::stop_token&)>& work);
 
     RunController& m_runs;
     std::shared_ptr<BuildClient> m_compiler = std::make_shared<BuildClient>(); ///< Used only on the runs' thread.

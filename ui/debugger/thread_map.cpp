@@ -1,6 +1,6 @@
 #include "ui/debugger/thread_map.h"
 
-#include "base/files.h"
+#include "os/files.h"
 #include "ui/common/qt_text.h"
 #include "ui/common/theme.h"
 #include "ui/common/widgets.h"

@@ -1,6 +1,6 @@
 #include "ui/debugger/threads_panel.h"
 
-#include "base/files.h"
+#include "os/files.h"
 #include "ui/common/qt_text.h"
 #include "ui/common/widgets.h"
 #include "ui/debugger/debug_controller.h"

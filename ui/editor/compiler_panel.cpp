@@ -1,6 +1,6 @@
 #include "ui/editor/compiler_panel.h"
 
-#include "toolchain/command_text.h"
+#include "compiler/command_text.h"
 #include "ui/common/qt_text.h"
 #include "ui/common/theme.h"
 #include "ui/common/widgets.h"
@@ -32,7 +32,7 @@ CompilerPanel::CompilerPanel(QWidget* parent)
     m_log->setReadOnly(true);
     m_log->setFont(codeFont());
 
-    const auto copyButton = [this](const QString& shell, std::string (*spell)(const Command&)) {
+    const auto copyButton = [this](const QString& shell, std::string (*spell)(const CommandLine&)) {
         auto* button = new QPushButton(tr("Copy for %1").arg(shell));
         button->setObjectName(shell);
         connect(button, &QPushButton::clicked, this,

@@ -1,8 +1,8 @@
 #include "ui/editor/document.h"
 
 #include "base/text.h"
+#include "compiler/service/build.h"
 #include "source/typing.h"
-#include "workbench/build.h"
 
 namespace wd::ui {
 

@@ -89,7 +89,7 @@ void ExportDialog::write() {
                                 m_launch->currentIndex()};
     m_job.start([this, request, project = m_project, texts = m_texts,
                  device = m_device](const std::stop_token& stop, const BackgroundJob::Post& post) {
-        RunSession session;
+        Player session;
         session.setWaitReport(
             [&](const std::string& notice) { post([this, notice] { m_answer->setText(toQt(notice)); }); });
         post([this, outcome = exportProject(project, texts, device, request, session, stop)] { showOutcome(outcome); });

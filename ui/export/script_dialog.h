@@ -1,7 +1,7 @@
 #pragma once
 
+#include "compiler/service/build.h"
 #include "ui/common/background_job.h"
-#include "workbench/build.h"
 
 #include <QDialog>
 

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "compiler/service/editor_requests.h"
 #include "ui/listing/listing_view.h"
-#include "workbench/editor_requests.h"
 
 #include <QLabel>
 

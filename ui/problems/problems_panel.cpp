@@ -1,6 +1,6 @@
 #include "ui/problems/problems_panel.h"
 
-#include "base/files.h"
+#include "os/files.h"
 #include "ui/common/qt_text.h"
 #include "ui/common/theme.h"
 #include "ui/common/widgets.h"
@@ -22,8 +22,8 @@ QString placeText(const Location& where) {
 }
 
 std::string repeatsOf(const Finding& finding) {
-    const bool repeats = finding.incident && finding.incident->count > 1 && finding.code != Code::Expectation;
-    return repeats ? fmt::format(" ({} times)", finding.incident->count) : "";
+    const bool repeats = finding.occurrence && finding.occurrence->count > 1 && finding.code != Code::Expectation;
+    return repeats ? fmt::format(" ({} times)", finding.occurrence->count) : "";
 }
 
 } // namespace
@@ -52,7 +52,7 @@ ProblemsPanel::ProblemsPanel(QWidget* parent) : QTableWidget(0, ProblemColumnCou
         connect(this, signal, this, [this](const QModelIndex& index) {
             const Finding finding = m_findings.at(static_cast<std::size_t>(index.row()));
             // What is wrong there is a cell, not the project's line.
-            if (finding.code != Code::Expectation || !finding.incident) emit placeChosen(finding.where);
+            if (finding.code != Code::Expectation || !finding.occurrence) emit placeChosen(finding.where);
             emit findingChosen(finding);
         });
 
@@ -80,7 +80,7 @@ void ProblemsPanel::showFindings(Findings findings) {
                 new QTableWidgetItem(toQt(finding.message + repeatsOf(finding) + " " + finding.fix).trimmed()));
         item(row, Message)->setToolTip(plainTip(toText(finding)));
         const QString followUp = m_followUpLabel ? m_followUpLabel(finding) : QString();
-        if (finding.remedies.empty() && followUp.isEmpty()) continue;
+        if (finding.quickFixes.empty() && followUp.isEmpty()) continue;
         auto* fixes = new QWidget;
         auto* layout = new QVBoxLayout(fixes);
         layout->setContentsMargins({});
@@ -95,8 +95,8 @@ void ProblemsPanel::showFindings(Findings findings) {
             connect(button, &QToolButton::clicked, this, announce, Qt::QueuedConnection);
             layout->addWidget(button);
         };
-        for (const Remedy& remedy : finding.remedies)
-            addButton("fix", toQt(remedy.label), [this, remedy] { emit remedyChosen(remedy); });
+        for (const QuickFix& quickFix : finding.quickFixes)
+            addButton("fix", toQt(quickFix.label), [this, quickFix] { emit quickFixChosen(quickFix); });
         if (!followUp.isEmpty()) addButton("followUp", followUp, [this, finding] { emit followUpChosen(finding); });
         setCellWidget(row, Fixes, fixes);
     }

@@ -21,7 +21,7 @@ signals:
     void placeChosen(const wd::Location& place);
     void findingChosen(const wd::Finding& finding);
     void followUpChosen(const wd::Finding& finding);
-    void remedyChosen(const wd::Remedy& remedy);
+    void quickFixChosen(const wd::QuickFix& quickFix);
 
 private:
     Findings m_findings;

@@ -1,11 +1,11 @@
 #include "ui/remote/remotes_dialog.h"
 
 #include "base/text.h"
-#include "device/remote/remote_settings.h"
 #include "ui/common/qt_text.h"
 #include "ui/common/theme.h"
 #include "ui/common/widgets.h"
 #include "workbench/remotes.h"
+#include "worker/remote_settings.h"
 
 #include <QDialogButtonBox>
 #include <QFormLayout>
@@ -142,7 +142,7 @@ void RemotesDialog::showOutcome(const Result<remote::Remote>& outcome) {
         return;
     }
     const Finding& finding = outcome.error();
-    const bool offersCopy = !finding.remedies.empty();
+    const bool offersCopy = !finding.quickFixes.empty();
     say(offersCopy ? finding.message : finding.message + "\n\n" + finding.fix, colourOf(finding.severity));
     m_copy->setVisible(offersCopy);
 }

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "device/remote/remote.h"
 #include "ui/common/background_job.h"
+#include "worker/remote.h"
 
 #include <QDialog>
 

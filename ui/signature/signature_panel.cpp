@@ -177,10 +177,10 @@ void SignaturePanel::explain() {
 
     std::string text =
         row ? std::string(trimmed(row->verdict.explanation + " " + describeArrival(kernel, *row, m_arguments))) : "";
-    std::vector<Remedy> remedies = row ? correctionsFor(kernel, *row) : std::vector<Remedy>();
+    std::vector<QuickFix> quickFixes = row ? correctionsFor(kernel, *row) : std::vector<QuickFix>();
     if (m_general) {
         if (text.empty()) text = trimmed(m_general->message + " " + m_general->fix);
-        remedies.insert(remedies.end(), m_general->remedies.begin(), m_general->remedies.end());
+        quickFixes.insert(quickFixes.end(), m_general->quickFixes.begin(), m_general->quickFixes.end());
     }
     if (text.empty() && m_matlab->isChecked() && !kernel.entry.empty()) text = m_matlabCall;
     m_explanation->setText(toQt(text));
@@ -188,10 +188,10 @@ void SignaturePanel::explain() {
 
     clear(m_fixes);
     QWidget* previous = m_table;
-    for (const Remedy& remedy : remedies) {
-        auto* button = new QPushButton(plainCaption(toQt(remedy.label)));
+    for (const QuickFix& quickFix : quickFixes) {
+        auto* button = new QPushButton(plainCaption(toQt(quickFix.label)));
         button->setObjectName("fix");
-        connect(button, &QPushButton::clicked, this, [this, remedy] { emit remedyChosen(remedy); });
+        connect(button, &QPushButton::clicked, this, [this, quickFix] { emit quickFixChosen(quickFix); });
         m_fixes->addWidget(button);
         setTabOrder(std::exchange(previous, button), button);
     }

@@ -32,7 +32,7 @@ signals:
     void matlabToggled(bool on);
     /// Either may be null.
     void rowChosen(const wd::CField* declared, const wd::PtxParam* actual);
-    void remedyChosen(const wd::Remedy& remedy);
+    void quickFixChosen(const wd::QuickFix& quickFix);
 
 private:
     void createTable();

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "toolchain/build_for.h"
+#include "compiler/build_for.h"
 
 #include <QDialog>
 #include <QFutureWatcher>

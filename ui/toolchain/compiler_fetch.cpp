@@ -33,9 +33,9 @@ void CompilerFetch::takeFromFolder() {
     askForFolder(m_window, tr("The folder with NVIDIA's .whl files"), [this](const QString& folder) { fetch(folder); });
 }
 
-void CompilerFetch::apply(const Remedy& remedy) {
-    if (remedy.action == Remedy::Action::FetchCompiler) fetch();
-    if (remedy.action == Remedy::Action::TakeCompilerFromFolder) takeFromFolder();
+void CompilerFetch::apply(const QuickFix& quickFix) {
+    if (quickFix.action == QuickFix::Action::FetchCompiler) fetch();
+    if (quickFix.action == QuickFix::Action::TakeCompilerFromFolder) takeFromFolder();
 }
 
 } // namespace wd::ui

@@ -15,7 +15,7 @@ public:
     void fetch(const QString& wheelFolder = {});
     void takeFromFolder();
     /// Other remedies are left alone.
-    void apply(const wd::Remedy& remedy);
+    void apply(const wd::QuickFix& quickFix);
 
 signals:
     void arrived();

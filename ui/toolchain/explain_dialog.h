@@ -1,6 +1,6 @@
 #pragma once
 
-#include "toolchain/explain.h"
+#include "compiler/explain.h"
 
 #include <QDialog>
 #include <QFutureWatcher>

@@ -116,7 +116,7 @@ void SweepPanel::start(SweepJob job) {
             results.resume(earlier);
             if (results.pending().empty()) results.trials.clear();
             post([this, results] { showStart(results); });
-            RunSession session;
+            Player session;
             session.setWaitReport(
                 [&](const std::string& notice) { post([this, notice] { m_status->setText(toQt(notice)); }); });
             const auto onTrial = [&](const Trial& trial) {

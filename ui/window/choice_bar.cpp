@@ -1,11 +1,11 @@
 #include "ui/window/choice_bar.h"
 
-#include "device/remote/remote_settings.h"
 #include "ptx/mangled_name.h"
 #include "ui/common/qt_text.h"
 #include "ui/common/widgets.h"
 #include "ui/signature/template_dialog.h"
 #include "ui/window/desk.h"
+#include "worker/remote_settings.h"
 
 #include <QComboBox>
 

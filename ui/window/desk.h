@@ -38,7 +38,7 @@ public:
     void releasePtx();
     Result<void> savePtx(const std::string& path) const;
 
-    Result<void> apply(const Remedy& remedy);
+    Result<void> apply(const QuickFix& quickFix);
     QUndoStack& fixes() { return m_fixes; }
 
     // In desk_project.cpp. There always is a project; that of a bare source has no file.
@@ -89,11 +89,11 @@ private:
     void recoverBare(const Project& form);
     void watch(const std::string& path);
     void reload(const QString& path);
-    void record(const Remedy& remedy, std::function<void()> undo);
-    void recordChoice(const Remedy& remedy, const Workspace& before);
-    void editText(const Remedy& remedy);
-    void recompilePtx(const Remedy& remedy);
-    void choose(const Remedy& remedy, const std::function<void(Workspace&)>& edit);
+    void record(const QuickFix& quickFix, std::function<void()> undo);
+    void recordChoice(const QuickFix& quickFix, const Workspace& before);
+    void editText(const QuickFix& quickFix);
+    void recompilePtx(const QuickFix& quickFix);
+    void choose(const QuickFix& quickFix, const std::function<void(Workspace&)>& edit);
 
     EditorTabs& m_tabs;
     Workspace m_workspace;

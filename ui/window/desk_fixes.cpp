@@ -25,62 +25,64 @@ private:
 
 } // namespace
 
-Result<void> Desk::apply(const Remedy& remedy) {
+Result<void> Desk::apply(const QuickFix& quickFix) {
     if (!isCurrent()) return {}; // The fix was made for an older text.
     return attempt([&] {
-        switch (remedy.action) {
-        case Remedy::Action::EditText:
-            if (remedy.begin.file.empty())
-                choose(remedy, [&](Workspace& next) { next.prototype = remedy.value; });
+        switch (quickFix.action) {
+        case QuickFix::Action::EditText:
+            if (quickFix.begin.file.empty())
+                choose(quickFix, [&](Workspace& next) { next.prototype = quickFix.value; });
             else
-                editText(remedy);
+                editText(quickFix);
             break;
-        case Remedy::Action::RecompilePtx: recompilePtx(remedy); break;
-        case Remedy::Action::AddFile: {
+        case QuickFix::Action::RecompilePtx: recompilePtx(quickFix); break;
+        case QuickFix::Action::AddFile: {
             const Workspace before = m_workspace;
-            require(link(remedy.value));
-            recordChoice(remedy, before);
+            require(link(quickFix.value));
+            recordChoice(quickFix, before);
             break;
         }
-        case Remedy::Action::ChooseKernel: choose(remedy, [&](Workspace& next) { next.kernel = remedy.value; }); break;
-        case Remedy::Action::ChooseTarget:
-            choose(remedy, [&](Workspace& next) { next.options.architecture = remedy.value; });
+        case QuickFix::Action::ChooseKernel:
+            choose(quickFix, [&](Workspace& next) { next.kernel = quickFix.value; });
             break;
-        case Remedy::Action::CopyWorker:
-        case Remedy::Action::FetchCompiler:
-        case Remedy::Action::TakeCompilerFromFolder: break; // They change nothing on the desk.
-        case Remedy::Action::ChooseToolkit:
-            choose(remedy, [&](Workspace& next) { next.options.toolkit = remedy.value; });
+        case QuickFix::Action::ChooseTarget:
+            choose(quickFix, [&](Workspace& next) { next.options.architecture = quickFix.value; });
+            break;
+        case QuickFix::Action::CopyWorker:
+        case QuickFix::Action::FetchCompiler:
+        case QuickFix::Action::TakeCompilerFromFolder: break; // They change nothing on the desk.
+        case QuickFix::Action::ChooseToolkit:
+            choose(quickFix, [&](Workspace& next) { next.options.toolkit = quickFix.value; });
             break;
         }
     });
 }
 
-void Desk::record(const Remedy& remedy, std::function<void()> undo) {
-    m_fixes.push(new AppliedFix(plainCaption(toQt(remedy.label)), std::move(undo)));
+void Desk::record(const QuickFix& quickFix, std::function<void()> undo) {
+    m_fixes.push(new AppliedFix(plainCaption(toQt(quickFix.label)), std::move(undo)));
 }
 
-void Desk::choose(const Remedy& remedy, const std::function<void(Workspace&)>& edit) {
+void Desk::choose(const QuickFix& quickFix, const std::function<void(Workspace&)>& edit) {
     const Workspace before = m_workspace;
     change(edit);
-    recordChoice(remedy, before);
+    recordChoice(quickFix, before);
 }
 
-void Desk::recordChoice(const Remedy& remedy, const Workspace& before) {
-    record(remedy,
+void Desk::recordChoice(const QuickFix& quickFix, const Workspace& before) {
+    record(quickFix,
            [this, before, after = m_workspace] { change([&](Workspace& next) { next.revert(before, after); }); });
 }
 
-void Desk::editText(const Remedy& remedy) {
-    const QPointer<Document> document = require(m_tabs.open(remedy.begin.file));
-    document->replaceRange(remedy.begin, remedy.end, remedy.value);
+void Desk::editText(const QuickFix& quickFix) {
+    const QPointer<Document> document = require(m_tabs.open(quickFix.begin.file));
+    document->replaceRange(quickFix.begin, quickFix.end, quickFix.value);
     // After further typing, only the editor's own undo can go back without losing text.
-    record(remedy, [document, fixed = document->contents()] {
+    record(quickFix, [document, fixed = document->contents()] {
         if (document && document->contents() == fixed) document->undo();
     });
 }
 
-void Desk::recompilePtx(const Remedy& remedy) {
+void Desk::recompilePtx(const QuickFix& quickFix) {
     if (!m_workspace.ptx || m_build->compilation.ptx.empty()) return;
     const auto replace = [this, isFile = !m_workspace.isPtxPinned](const TextFile& ptx) {
         return (isFile ? writeFile(ptx.path, ptx.text) : Result<void>()).map([&] {
@@ -89,7 +91,7 @@ void Desk::recompilePtx(const Remedy& remedy) {
     };
     const TextFile old = *m_workspace.ptx;
     require(replace({old.path, m_build->compilation.ptx}));
-    record(remedy, [this, replace, old] {
+    record(quickFix, [this, replace, old] {
         if (const Result<void> restored = replace(old); !restored) emit failed(restored.error());
     });
 }

@@ -97,7 +97,7 @@ SweepJob GpuTools::snapshot() const {
 
 /// A sweep or an export has a worker of its own, which might otherwise queue behind the window's idle one.
 void GpuTools::releaseJob() {
-    m_runs.inspect(this, [](RunSession& session) { return session.releaseSlurmJob(); }, [](bool) {});
+    m_runs.inspect(this, [](Player& session) { return session.releaseSlurmJob(); }, [](bool) {});
 }
 
 void GpuTools::exportLaunch() {
@@ -123,8 +123,8 @@ RemotesDialog* GpuTools::editRemotes() {
     return dialog;
 }
 
-void GpuTools::apply(const Remedy& remedy) {
-    if (remedy.action == Remedy::Action::CopyWorker) editRemotes()->copyWorkerTo(remedy.value);
+void GpuTools::apply(const QuickFix& quickFix) {
+    if (quickFix.action == QuickFix::Action::CopyWorker) editRemotes()->copyWorkerTo(quickFix.value);
 }
 
 } // namespace wd::ui

@@ -27,7 +27,7 @@ public:
     RunOptions adjusted(RunOptions options) const;
     void checkScript(const std::string& path);
     /// Does nothing for a remedy that is the desk's.
-    void apply(const Remedy& remedy);
+    void apply(const QuickFix& quickFix);
 
 private:
     void createActions();

@@ -139,7 +139,7 @@ void MainWindow::connectPanels() {
     connect(m_compiler, &CompilerPanel::edited, this,
             [this] { m_desk->change([&](Workspace& next) { m_compiler->applyTo(next.options); }); });
 
-    const auto apply = [this](const Remedy& remedy) { report(m_desk->apply(remedy)); };
+    const auto apply = [this](const QuickFix& quickFix) { report(m_desk->apply(quickFix)); };
     connect(m_signature, &SignaturePanel::prototypeEdited, this, [this](const QString& text) {
         m_desk->change([&](Workspace& next) { next.prototype = text.toStdString(); });
     });
@@ -147,9 +147,9 @@ void MainWindow::connectPanels() {
         m_desk->change([&](Workspace& next) { next.matlab = on ? std::optional<std::string>("") : std::nullopt; });
     });
     connect(m_signature, &SignaturePanel::rowChosen, this, &MainWindow::showParam);
-    connect(m_signature, &SignaturePanel::remedyChosen, this, apply);
-    connect(m_problems, &ProblemsPanel::remedyChosen, this, apply);
-    connect(m_problems, &ProblemsPanel::remedyChosen, m_gpuTools, &GpuTools::apply);
+    connect(m_signature, &SignaturePanel::quickFixChosen, this, apply);
+    connect(m_problems, &ProblemsPanel::quickFixChosen, this, apply);
+    connect(m_problems, &ProblemsPanel::quickFixChosen, m_gpuTools, &GpuTools::apply);
     connect(m_problems, &ProblemsPanel::placeChosen, this, &MainWindow::showPlace);
     connect(m_desk, &Desk::projectChanged, this, &MainWindow::showTitle);
     connect(m_desk, &Desk::planned, this, [this] {

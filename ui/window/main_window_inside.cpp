@@ -65,10 +65,10 @@ void MainWindow::connectInside() {
     });
     connect(m_problems, &ProblemsPanel::followUpChosen, this, &MainWindow::followUp);
     connect(m_problems, &ProblemsPanel::findingChosen, this, [this](const Finding& finding) {
-        if (finding.code == Code::Expectation || !finding.incident || !finding.incident->buffer) return;
+        if (finding.code == Code::Expectation || !finding.occurrence || !finding.occurrence->buffer) return;
         m_panels->reveal(m_buffers);
-        m_buffers->showCell(*finding.incident->buffer,
-                            static_cast<std::uint64_t>(std::max<std::int64_t>(finding.incident->offsetBytes, 0)));
+        m_buffers->showCell(*finding.occurrence->buffer,
+                            static_cast<std::uint64_t>(std::max<std::int64_t>(finding.occurrence->offsetBytes, 0)));
     });
     connect(m_buffers, &BuffersPanel::menuOpening, this,
             [this, debugger](QMenu& menu, const PlannedBuffer& buffer, quint64 offsetBytes) {
@@ -112,7 +112,7 @@ void MainWindow::findWriter(BufferByte byte) {
     if (m_debugging->controller().isActive()) return m_debugging->controller().goToLastWrite(byte);
     statusBar()->showMessage(tr("Running it again on the CPU device, to see who writes there…"));
     m_runs->replay(
-        this, [byte](RunSession& session, const std::stop_token& stop) { return session.findLastWrite(byte, stop); },
+        this, [byte](Player& session, const std::stop_token& stop) { return session.findLastWrite(byte, stop); },
         [this](const Result<std::optional<LastWrite>>& found) {
             m_buffers->refresh();
             if (m_lastWrite) std::erase(m_runFindings, m_lastWrite->finding());
@@ -131,7 +131,7 @@ void MainWindow::findWriter(BufferByte byte) {
 
 void MainWindow::mapTouches(BufferId id, TouchMap which) {
     m_runs->replay(
-        this, [id](RunSession& session, const std::stop_token& stop) { return session.mapTouches(id, stop); },
+        this, [id](Player& session, const std::stop_token& stop) { return session.mapTouches(id, stop); },
         [this, id, which](const Result<std::vector<PlannedBuffer>>& maps) {
             if (!maps) return statusBar()->showMessage(toQt(maps.error().message));
             m_buffers->showExtraBuffers(*maps);

@@ -175,8 +175,8 @@ void MainWindow::createToolsMenu() {
     named(menu->addAction(tr("&Build For…"), this, buildFor), "buildFor");
     named(menu->addAction(tr("&Doctor…"), this, examine), "doctor");
     auto* compiler = new CompilerFetch(this);
-    connect(m_problems, &ProblemsPanel::remedyChosen, compiler, &CompilerFetch::apply);
-    connect(m_signature, &SignaturePanel::remedyChosen, compiler, &CompilerFetch::apply);
+    connect(m_problems, &ProblemsPanel::quickFixChosen, compiler, &CompilerFetch::apply);
+    connect(m_signature, &SignaturePanel::quickFixChosen, compiler, &CompilerFetch::apply);
     connect(compiler, &CompilerFetch::arrived, m_desk, &Desk::buildNow);
     QMenu* compilerMenu = menu->addMenu(tr("Get &NVIDIA's Compiler"));
     compilerMenu->addAction(tr("From the &Network"), compiler, [compiler] { compiler->fetch(); });

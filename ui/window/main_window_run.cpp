@@ -75,10 +75,10 @@ void MainWindow::connectRuns() {
         run();
     });
     connect(m_problems, &ProblemsPanel::findingChosen, this, [this](const Finding& finding) {
-        if (finding.code != Code::Expectation || !finding.incident) return;
+        if (finding.code != Code::Expectation || !finding.occurrence) return;
         m_panels->reveal(m_buffers);
-        m_buffers->showFailure(finding.incident->buffer.value(),
-                               static_cast<std::uint64_t>(finding.incident->offsetBytes));
+        m_buffers->showFailure(finding.occurrence->buffer.value(),
+                               static_cast<std::uint64_t>(finding.occurrence->offsetBytes));
     });
 
     const auto cancelLiveRun = [this] {
@@ -117,9 +117,9 @@ void MainWindow::run(const RunRequest& request) {
         debugCurrentLaunch();
     } else {
         m_running = request;
-        const bool isWatched = request.options.sanitize || request.options.profile;
+        const bool isObserved = request.options.sanitize || request.options.profile;
         m_runs->run(build, m_desk->project(),
-                    isWatched ? m_choices->cpuDevice() : request.device.value_or(*m_choices->device()),
+                    isObserved ? m_choices->cpuDevice() : request.device.value_or(*m_choices->device()),
                     m_gpuTools->adjusted(request.options));
     }
 }

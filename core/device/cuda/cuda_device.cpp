@@ -1,8 +1,8 @@
 #include "device/cuda/cuda_device.h"
 
 #include "device/cuda/gpu_launch.h"
-#include "device/cuda/output_capture.h"
 #include "device/cuda/stopwatch.h"
+#include "os/output_capture.h"
 #include "ptx/module.h"
 
 #include <chrono>

@@ -1,7 +1,7 @@
 #include "device/cuda/driver.h"
 
-#include "base/shared_library.h"
-#include "base/wsl.h"
+#include "os/shared_library.h"
+#include "os/wsl.h"
 
 #include <algorithm>
 #include <array>

@@ -2,7 +2,7 @@
 
 // The part of the CUDA driver API that Warpdesk calls, declared here so that building needs no toolkit.
 
-#include "base/launch.h"
+#include "base/geometry.h"
 
 #include <array>
 #include <cstddef>

@@ -205,7 +205,7 @@ private slots:
 
 private:
     BuildClient m_compiler;
-    RunSession m_session;
+    Player m_session;
 };
 
 QTEST_GUILESS_MAIN(TestClassroom)

@@ -2,7 +2,7 @@
 add_library(wd_differential STATIC
     differential/probes.cpp differential/recording.cpp differential/runner.cpp differential/samples.cpp
     differential/warp_probes.cpp)
-target_link_libraries(wd_differential PUBLIC wd_cpu wd_cuda)
+target_link_libraries(wd_differential PUBLIC wd_sim wd_cuda)
 target_include_directories(wd_differential PUBLIC .)
 target_compile_options(wd_differential PRIVATE -O1)
 

@@ -2,7 +2,7 @@
 
 // The kernels of tests/kernels, with their launches and results. One list serves both devices.
 
-#include "base/files.h"
+#include "os/files.h"
 #include "support/bench.h"
 #include "support/checks.h"
 #include "support/paths.h"

@@ -189,10 +189,10 @@ private slots:
     void repeatsFoldIntoACount() {
         const Findings findings = check("", "raw[i + 24] = 1;").findings;
         WD_COMPARE_CODES(findings, "out-of-bounds");
-        const Incident incident = findings[0].incident.value();
-        QCOMPARE(incident.count, 24);
-        QCOMPARE(incident.buffer, 1);
-        QCOMPARE(incident.offsetBytes, 128 * 4);
+        const Occurrence occurrence = findings[0].occurrence.value();
+        QCOMPARE(occurrence.count, 24);
+        QCOMPARE(occurrence.buffer, 1);
+        QCOMPARE(occurrence.offsetBytes, 128 * 4);
     }
 
     void manyBugsAreCutShortButEveryKindShows() {

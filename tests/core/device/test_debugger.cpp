@@ -60,11 +60,11 @@ private slots:
         QCOMPARE(row("t").values[7], "7");
         QCOMPARE(row("t").changedLanes, 0xfffffffe);
         QCOMPARE(row("n").changedLanes, 0);
-        const std::uint64_t moment = m_view.moment;
+        const std::uint64_t instructionCount = m_view.instructionCount;
         go(Verb::StepOver);
         QCOMPARE(line(), lineOf("pair"));
         go(Verb::StepBack);
-        QCOMPARE(m_view.moment, moment);
+        QCOMPARE(m_view.instructionCount, instructionCount);
     }
 
     void stepsByInstruction() {
@@ -73,7 +73,7 @@ private slots:
         const DebugView before = m_view;
         m_command.byInstruction = m_command.showsRegisters = true;
         go(Verb::StepInto);
-        QCOMPARE(m_view.moment, before.moment + 1);
+        QCOMPARE(m_view.instructionCount, before.instructionCount + 1);
         QVERIFY(m_view.ptxLine > before.ptxLine);
         QCOMPARE(row("%rd1").values[0], "&out[0]");
         go(Verb::StepBack);

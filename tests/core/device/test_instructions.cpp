@@ -3,9 +3,9 @@
 #include "support/checks.h"
 #undef slots // A member of Program.
 
-#include "base/files.h"
-#include "device/cpu/cpu_device.h"
 #include "differential/probe.h"
+#include "os/files.h"
+#include "sim/cpu_device.h"
 #include "support/paths.h"
 
 using namespace wd;
@@ -27,7 +27,7 @@ private Q_SLOTS:
             QVERIFY2(records.contains(probe.name), (probe.name + " is not recorded").c_str());
         QCOMPARE(probes.size() + 1, records.size());
         std::erase_if(probes, [&](const Probe& probe) { return records.at(probe.name) == "-"; });
-        const Results results = run(*cpu::makeCpuDevice(), probes);
+        const Results results = run(*sim::makeCpuDevice(), probes);
         std::erase_if(
             probes, [&](const Probe& probe) { return agrees(probe, results.at(probe.name), records.at(probe.name)); });
         QVERIFY2(probes.empty(), join(probes, " ", &Probe::name).c_str());
@@ -50,7 +50,7 @@ private Q_SLOTS:
         std::vector<Probe> shortcuts;
         std::vector<Probe> lanes;
         for (const Probe& probe : allProbes()) {
-            const cpu::Form* form = cpu::InstructionTable::instance().find({.opcode = probe.name});
+            const sim::Form* form = sim::InstructionTable::instance().find({.opcode = probe.name});
             if (!form || !form->kernel.affine || probe.operands != form->kernel.operands) continue;
             for (std::size_t round = 0; round < kIndices.size() * kIndices.size(); ++round) {
                 const auto variant = [&](std::string_view thread) {
@@ -70,14 +70,14 @@ private Q_SLOTS:
             }
         }
         QVERIFY(!shortcuts.empty());
-        const Results expected = run(*cpu::makeCpuDevice(), lanes);
-        for (const auto& [name, column] : run(*cpu::makeCpuDevice(), shortcuts))
+        const Results expected = run(*sim::makeCpuDevice(), lanes);
+        for (const auto& [name, column] : run(*sim::makeCpuDevice(), shortcuts))
             QVERIFY2(column == expected.at(name), name.c_str());
     }
 
     void documentedListIsCurrent() {
         QVERIFY2(require(readTextFile(test::repositoryFile("docs/instructions.md"))).text ==
-                     cpu::describeInstructions(),
+                     sim::describeInstructions(),
                  "Run: build/bin/warpdesk-worker --instructions > docs/instructions.md");
     }
 };

@@ -3,12 +3,12 @@
 #include "support/checks.h"
 #undef slots // A member of Program.
 
-#include "base/files.h"
-#include "device/cpu/cpu_device.h"
 #include "device/launch_check.h"
 #include "differential/probe.h"
 #include "fuzz/targets.h"
+#include "os/files.h"
 #include "ptx/parser.h"
+#include "sim/cpu_device.h"
 #include "support/paths.h"
 
 #include <random>
@@ -23,7 +23,7 @@ Findings findingsOf(const std::string& text) {
     static const Bytes kInput(kBufferBytes, std::byte{1});
     static const Bytes kGuard(4096, std::byte{0x5a});
     static Bytes memory(kBufferBytes + 2 * kGuard.size(), kGuard[0]);
-    static const std::unique_ptr<Device> kDevice = cpu::makeCpuDevice();
+    static const std::unique_ptr<Device> kDevice = sim::makeCpuDevice();
     const Result<RunResult> result = attempt([&] {
         const ptx::Module module = require(ptx::parse(text, "k.ptx"));
         if (module.entries().empty()) raise(Code::NoEntries, "", "");

@@ -1,9 +1,9 @@
 // The user's list of remote machines. tests/remote has what needs servers.
 
-#include "base/files.h"
-#include "device/remote/remote_settings.h"
+#include "os/files.h"
 #include "support/checks.h"
 #include "workbench/remotes.h"
+#include "worker/remote_settings.h"
 
 using namespace wd;
 using namespace wd::remote;

@@ -17,8 +17,8 @@ private slots:
     void replacesAWorkerThatDies() {
         // The first worker is killed for its use of the processor; those after it are not.
         const TemporaryFolder folder;
-        RunSession session({"sh", "-c", "mkdir \"$1/once\" 2>/dev/null && ulimit -c 0 && ulimit -t 1; exec \"$0\"",
-                            worker::localWorker().front(), folder.path().string()});
+        Player session({"sh", "-c", "mkdir \"$1/once\" 2>/dev/null && ulimit -c 0 && ulimit -t 1; exec \"$0\"",
+                        worker::localWorker().front(), folder.path().string()});
         const Build build =
             m_bench.build("__global__ void k(volatile int *x, int spin) { while (spin) ++x[0]; x[1] *= 3; }");
         const auto run = [&](const char* spin) {
@@ -38,7 +38,7 @@ private slots:
     }
 
     void explainsAMissingWorkerOrDevice() {
-        WD_VERIFY_CONTAINS(RunSession({"/no/such/worker"}).devices().error().message, "cannot be started");
+        WD_VERIFY_CONTAINS(Player({"/no/such/worker"}).devices().error().message, "cannot be started");
         WD_VERIFY_CONTAINS(m_bench.session.findDevice("cuda:99").error().fix, "cpu");
     }
 

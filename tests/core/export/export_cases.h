@@ -12,7 +12,7 @@ namespace wd::test {
 /// Quotes, a newline, and what shells and format strings would expand.
 constexpr const char* kAwkwardName = "it's \"a\"\n$(b) %s {c}";
 
-inline const std::map<std::string, Command> kExportCases{
+inline const std::map<std::string, CommandLine> kExportCases{
     {"scale",
      {"--grid", "2", "--block", "4", "--arg", "zeros:f32:2x3", "--arg", "iota:f32:6", "--arg", "iota:f32:12", "--arg",
       "2.5", "--arg", "6", "--symbol", "bias={100,200}"}},
@@ -35,7 +35,7 @@ inline const std::map<std::string, Command> kExportCases{
 
 inline QJsonValue exportCase(const std::string& kernel, const std::string& host, const std::filesystem::path& folder,
                              const std::string& device = "cpu") {
-    Command words{"export", repositoryFile("tests/kernels/exports.cu"), "--kernel", kernel};
+    CommandLine words{"export", repositoryFile("tests/kernels/exports.cu"), "--kernel", kernel};
     if (kExportCases.at(kernel).empty()) words = {"export", repositoryFile("tests/projects/" + kernel + ".warpdesk")};
     words.insert(words.end(), {"--to", host, "--out-dir", folder, "--device", device});
     words.insert(words.end(), kExportCases.at(kernel).begin(), kExportCases.at(kernel).end());

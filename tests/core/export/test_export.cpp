@@ -1,10 +1,10 @@
 // Exports as far as they can be tried without a GPU, and the check of MATLAB scripts.
 
-#include "base/files.h"
+#include "compiler/toolkit.h"
 #include "core/export/export_cases.h"
+#include "os/files.h"
 #include "signature/matlab_script.h"
 #include "support/checks.h"
-#include "toolchain/toolkit.h"
 
 namespace fs = std::filesystem;
 using namespace wd;
@@ -65,9 +65,9 @@ private slots:
     void generatedCodeCompiles() {
         const Toolkit toolkit = require(chooseToolkit({}));
         const auto compile = [&](const fs::path& file) {
-            Command command{"c++",   "-std=c++17", "-fsyntax-only",
-                            "-Wall", "-Werror",    "-xc++",
-                            file,    "-I",         repositoryFile("tests/core/export/mx_double")};
+            CommandLine command{"c++",   "-std=c++17", "-fsyntax-only",
+                                "-Wall", "-Werror",    "-xc++",
+                                file,    "-I",         repositoryFile("tests/core/export/mx_double")};
             for (const std::string& folder : toolkit.includeFolders)
                 command.insert(command.end(), {"-isystem", folder});
             return command;

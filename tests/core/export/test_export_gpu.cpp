@@ -1,7 +1,7 @@
 // Builds and runs the exports. Their expected results are the CPU device's, but for clusters, which it lacks.
 
-#include "base/files.h"
 #include "core/export/export_cases.h"
+#include "os/files.h"
 #include "support/checks.h"
 
 namespace fs = std::filesystem;
@@ -29,7 +29,7 @@ class TestExportOnGpu : public QObject {
     }
 
     /// It passes, and fails once the last value of an expected result is changed.
-    static void verifySelfCheck(const Command& program, const fs::path& data) {
+    static void verifySelfCheck(const CommandLine& program, const fs::path& data) {
         const ProgramOutput good = runProgram(program);
         QVERIFY2(good.succeeded && contains(good.text, "The results match"), good.text.c_str());
         const std::vector<fs::path> files = listFolder(data);
@@ -64,7 +64,7 @@ private slots:
     void cupyScript() {
         const fs::path folder = m_top->path() / kAwkwardName;
         const std::string kernel = exportRow("cupy", folder);
-        const Command script{"python3", folder / ("run_" + kernel + ".py")};
+        const CommandLine script{"python3", folder / ("run_" + kernel + ".py")};
         if (!runProgram({"python3", "-c", "import importlib.util as u, sys; sys.exit(not u.find_spec('cupy'))"})
                  .succeeded)
             QSKIP("CuPy is not installed.");
@@ -75,8 +75,8 @@ private slots:
     void cppProgram() {
         const fs::path folder = m_top->path() / "it's here"; // CMake itself takes no more.
         const std::string kernel = exportRow("cpp", folder);
-        for (const Command& step :
-             {Command{"cmake", "-S", folder, "-B", folder / "build"}, Command{"cmake", "--build", folder / "build"}}) {
+        for (const CommandLine& step : {CommandLine{"cmake", "-S", folder, "-B", folder / "build"},
+                                        CommandLine{"cmake", "--build", folder / "build"}}) {
             const ProgramOutput output = runProgram(step);
             QVERIFY2(output.succeeded, output.text.c_str());
         }

@@ -1,7 +1,7 @@
-#include "base/files.h"
-#include "base/process.h"
 #include "formats/data_file.h"
 #include "formats/npy.h"
+#include "os/files.h"
+#include "os/process.h"
 #include "support/checks.h"
 
 #include <sstream>

@@ -1,7 +1,7 @@
-#include "base/files.h"
-#include "base/process.h"
 #include "buffers/values.h"
 #include "formats/data_file.h"
+#include "os/files.h"
+#include "os/process.h"
 #include "support/checks.h"
 
 #include <rapidcheck.h>

@@ -1,5 +1,5 @@
-#include "base/process.h"
 #include "formats/csv.h"
+#include "os/process.h"
 #include "support/checks.h"
 
 using namespace wd;

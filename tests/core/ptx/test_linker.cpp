@@ -1,10 +1,10 @@
-#include "base/process.h"
+#include "compiler/service/compile_sources.h"
+#include "compiler/toolkit.h"
+#include "os/process.h"
 #include "ptx/linker.h"
 #include "ptx/parser.h"
 #include "support/bench.h"
 #include "support/checks.h"
-#include "toolchain/toolkit.h"
-#include "workbench/compile_sources.h"
 
 using namespace wd;
 
@@ -79,7 +79,8 @@ private slots:
         const TemporaryFolder folder;
         const std::string path = (folder.path() / "linked.ptx").string();
         require(writeFile(path, compileSources(sourcesFor(option)).ptx));
-        Command command{(toolkit->nvcc.parent_path() / "ptxas").string(), "-arch=sm_90", path, "-o", path + ".cubin"};
+        CommandLine command{(toolkit->nvcc.parent_path() / "ptxas").string(), "-arch=sm_90", path, "-o",
+                            path + ".cubin"};
         if (!option.isEmpty()) command.emplace_back(option == "-G" ? "-g" : "-lineinfo");
         const ProgramOutput output = runProgram(command);
         QVERIFY2(output.succeeded && output.text.empty(), output.text.c_str());

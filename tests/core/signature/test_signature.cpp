@@ -1,6 +1,6 @@
+#include "compiler/service/source_record.h"
 #include "support/bench.h"
 #include "support/checks.h"
-#include "workbench/source_record.h"
 
 using namespace wd;
 using namespace wd::test;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "base/files.h"
+#include "os/files.h"
 #include "support/checks.h"
 #include "ui/editor/editor_tabs.h"
 #include "ui/window/desk.h"

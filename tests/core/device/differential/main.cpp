@@ -2,11 +2,11 @@
 
 #include "differential/probe.h"
 
-#include "base/files.h"
-#include "base/process.h"
 #include "base/text.h"
-#include "device/cpu/cpu_device.h"
 #include "device/cuda/cuda_device.h"
+#include "os/files.h"
+#include "os/process.h"
+#include "sim/cpu_device.h"
 
 #include <cereal/archives/binary.hpp>
 #include <cereal/types/map.hpp>
@@ -75,7 +75,7 @@ void record(const std::string& path) {
 
 void compare(const Recording& recording, std::vector<Probe> probes) {
     std::erase_if(probes, [&](const Probe& probe) { return recording.results.at(probe.name).empty(); });
-    const Results results = run(*cpu::makeCpuDevice(), probes);
+    const Results results = run(*sim::makeCpuDevice(), probes);
     for (const Probe& probe : probes) {
         const Column& ours = results.at(probe.name);
         const Column& theirs = recording.results.at(probe.name);

@@ -3,8 +3,8 @@
 // The differential harness. A probe is one spelling of an instruction, with the PTX around it that it needs. Each of
 // kSamples threads runs it on other operands, and what a GPU gave is kept in recorded.txt.
 
-#include "device/cpu/instruction_table.h"
 #include "device/device.h"
+#include "sim/isa/instruction_table.h"
 
 namespace wd::differential {
 
@@ -28,7 +28,7 @@ using Results = std::map<std::string, Column>;
 /// For every form in the CPU device's table that computes a value or moves one.
 std::vector<Probe> allProbes();
 /// Nothing unless `spelling` is an instruction in which threads work together.
-std::optional<Probe> warpProbe(const cpu::Form& form, const ptx::Instruction& spelling);
+std::optional<Probe> warpProbe(const sim::Form& form, const ptx::Instruction& spelling);
 
 /// Awkward values first, each meeting each in the first two operands; then seeded random ones.
 Column samplesOf(ptx::Type type, std::size_t operand);

@@ -12,17 +12,17 @@ namespace {
 using ptx::Type;
 
 /// Every combination of a form's modifiers. Where those are many, each modifier alone and a seeded choice of the rest.
-std::set<std::string> modifiersOf(const cpu::Form& form) {
+std::set<std::string> modifiersOf(const sim::Form& form) {
     constexpr std::size_t kMostCombinations = 24;
-    std::vector<cpu::Form::Choice> choices = form.choices();
+    std::vector<sim::Form::Choice> choices = form.choices();
     std::size_t combinations = 1;
-    for (cpu::Form::Choice& choice : choices) {
+    for (sim::Form::Choice& choice : choices) {
         if (choice.isOptional) choice.modifiers.insert(choice.modifiers.begin(), "");
         combinations *= choice.modifiers.size();
     }
     const auto spell = [&](std::size_t number) {
         std::string text;
-        for (const cpu::Form::Choice& choice : choices) {
+        for (const sim::Form::Choice& choice : choices) {
             text += choice.modifiers[number % choice.modifiers.size()];
             number /= choice.modifiers.size();
         }
@@ -34,7 +34,7 @@ std::set<std::string> modifiersOf(const cpu::Form& form) {
         return all;
     }
     std::size_t place = 1;
-    for (const cpu::Form::Choice& choice : choices) {
+    for (const sim::Form::Choice& choice : choices) {
         for (std::size_t i = 0; i < choice.modifiers.size(); ++i) all.insert(spell(i * place));
         place *= choice.modifiers.size();
     }
@@ -46,7 +46,7 @@ std::string operandList(std::size_t count) {
     return std::string(std::string_view(", a, b, c, e").substr(0, 3 * count));
 }
 
-Probe comparisonProbe(const cpu::Form& form, const ptx::Instruction& spelling) {
+Probe comparisonProbe(const sim::Form& form, const ptx::Instruction& spelling) {
     Probe probe{spelling.opcode, "", form.kernel.result, form.kernel.operands};
     if (spelling.has("and") || spelling.has("or") || spelling.has("xor")) probe.operands.push_back(Type::Pred);
     const std::string operands = operandList(probe.operands.size());
@@ -58,7 +58,7 @@ Probe comparisonProbe(const cpu::Form& form, const ptx::Instruction& spelling) {
 }
 
 /// The flag comes from e, and what becomes of it changes the result.
-Probe carryProbe(const cpu::Form& form, const ptx::Instruction& spelling) {
+Probe carryProbe(const sim::Form& form, const ptx::Instruction& spelling) {
     Probe probe{spelling.opcode, "", form.types[0], std::vector(4, form.types[0])};
     probe.body = fmt::format("{0}.cc.{1} e, e, c; {2} d{3}; {0}c.{1} e, 0, 0; mad.lo.{1} d, e, 12345, d;",
                              form.name().starts_with("sub") ? "sub" : "add", nameOf(form.types[0]), spelling.opcode,
@@ -66,7 +66,7 @@ Probe carryProbe(const cpu::Form& form, const ptx::Instruction& spelling) {
     return probe;
 }
 
-Probe videoProbe(const cpu::Form& form, const ptx::Instruction& spelling) {
+Probe videoProbe(const sim::Form& form, const ptx::Instruction& spelling) {
     std::uint32_t seed = hashOf(spelling.opcode);
     const auto pick = [&](std::vector<std::string_view> choices) {
         const std::string_view chosen = choices[seed % choices.size()];
@@ -97,7 +97,7 @@ std::string modifierOf(ptx::Space space) {
     return space == ptx::Space::Generic ? "" : fmt::format(".{}", nameOf(space));
 }
 
-std::optional<Probe> memoryProbe(const cpu::Form& form, const ptx::Instruction& spelling) {
+std::optional<Probe> memoryProbe(const sim::Form& form, const ptx::Instruction& spelling) {
     const ptx::Space space = spelling.space();
     if (space == ptx::Space::Param) return std::nullopt;
     const std::string_view address = addressIn(space);
@@ -133,7 +133,7 @@ std::optional<Probe> memoryProbe(const cpu::Form& form, const ptx::Instruction& 
 }
 
 /// Memory holds {a, b}. Half the threads compare with just that.
-Probe quadwordProbe(const cpu::Form& form, const ptx::Instruction& spelling) {
+Probe quadwordProbe(const sim::Form& form, const ptx::Instruction& spelling) {
     const ptx::Space space = spelling.space();
     const std::string_view access = form.name() == "mov"   ? "{0} r, s;"
                                     : form.name() == "ld"  ? "{0} r, {1};"
@@ -171,7 +171,7 @@ std::optional<Probe> addressProbe(const ptx::Instruction& spelling) {
     return Probe{spelling.opcode, body, Type::B64, {Type::B64}};
 }
 
-std::optional<Probe> probeOf(const cpu::Form& form, const ptx::Instruction& spelling) {
+std::optional<Probe> probeOf(const sim::Form& form, const ptx::Instruction& spelling) {
     const std::string_view name = form.name();
     if (form.types == std::vector{Type::B128}) return quadwordProbe(form, spelling);
     if (name == "ld" || name == "ldu" || name == "st" || name == "atom" || name == "red")
@@ -229,7 +229,7 @@ void addContractions(std::vector<Probe>& probes) {
 } // namespace
 
 std::vector<Probe> allProbes() {
-    const cpu::InstructionTable& table = cpu::InstructionTable::instance();
+    const sim::InstructionTable& table = sim::InstructionTable::instance();
     std::vector<Probe> probes;
     for (const auto& [name, form] : table.formsByName())
         for (const std::string& modifiers : modifiersOf(form)) {

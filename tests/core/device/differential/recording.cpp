@@ -1,7 +1,7 @@
 #include "differential/probe.h"
 
 #include "base/text.h"
-#include "device/cpu/instructions/narrow_floats.h"
+#include "sim/isa/narrow_floats.h"
 
 #include <cmath>
 #include <numbers>
@@ -16,7 +16,7 @@ constexpr std::size_t kKeptStride = 8;
 
 /// The floats that a result holds, of which there are none in an integer.
 std::pair<Type, std::uint32_t> elementsOf(Type type) {
-    const Type element = cpu::elementOf(type);
+    const Type element = sim::elementOf(type);
     return {element, isFloat(type) ? sizeOf(type) / sizeOf(element) : 0};
 }
 
@@ -24,14 +24,14 @@ std::uint64_t withPlainNans(Type type, std::uint64_t bits) {
     const auto [element, count] = elementsOf(type);
     const std::uint32_t sizeBits = 8 * sizeOf(element);
     for (std::uint32_t i = 0; i < count; ++i)
-        if (std::isnan(cpu::decodeAs(element, bits >> i * sizeBits)))
+        if (std::isnan(sim::decodeAs(element, bits >> i * sizeBits)))
             bits |= UINT64_MAX >> (64 - sizeBits) << i * sizeBits;
     return bits;
 }
 
 /// The error that the PTX ISA allows the GPU, and one rounding of ours.
 double allowedError(const Probe& probe, std::size_t sample, double value) {
-    const Type type = cpu::elementOf(probe.result);
+    const Type type = sim::elementOf(probe.result);
     const auto is = [&](std::string_view name) { return probe.name.starts_with(name); };
     const auto power = [](double exponent) { return std::exp2(exponent); };
     const double size = std::abs(value);
@@ -40,7 +40,7 @@ double allowedError(const Probe& probe, std::size_t sample, double value) {
     if (type == Type::BF16) return is("tanh") ? power(-8) + power(-9) : size * (power(-7) + power(-8));
     if (type == Type::F64) return size * power(contains(probe.name, "ftz") ? -19 : -51);
     if (is("sin") || is("cos")) {
-        const double angle = std::abs(cpu::decodeAs(type, samplesOf(type, 0)[sample]));
+        const double angle = std::abs(sim::decodeAs(type, samplesOf(type, 0)[sample]));
         return angle <= 2 * std::numbers::pi     ? power(-20.5) + power(-25)
                : angle <= 100 * std::numbers::pi ? power(-14.7)
                                                  : HUGE_VAL;
@@ -66,8 +66,8 @@ bool agreesAt(const Probe& probe, std::size_t sample, std::uint64_t ours, std::u
     if (!probe.isApproximate()) return withPlainNans(probe.result, ours) == withPlainNans(probe.result, theirs);
     const auto [element, count] = elementsOf(probe.result);
     for (std::uint32_t i = 0; i < count; ++i) {
-        const double a = cpu::decodeAs(element, ours >> 16 * i);
-        const double b = cpu::decodeAs(element, theirs >> 16 * i);
+        const double a = sim::decodeAs(element, ours >> 16 * i);
+        const double b = sim::decodeAs(element, theirs >> 16 * i);
         if (a == b || (std::isnan(a) && std::isnan(b))) continue;
         if (!std::isfinite(a) || !std::isfinite(b) || std::abs(a - b) > allowedError(probe, sample, b)) return false;
     }

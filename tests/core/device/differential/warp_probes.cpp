@@ -3,13 +3,13 @@
 #include "differential/probe.h"
 
 #include "base/text.h"
-#include "device/cpu/instructions/fragment.h"
+#include "sim/isa/fragment.h"
 
 namespace wd::differential {
 namespace {
 
-using cpu::Fragment;
 using ptx::Type;
+using sim::Fragment;
 
 /// Builds a body from the operand a, of type b64. Its registers are numbered as they are taken.
 class Writer {
@@ -88,11 +88,11 @@ std::string_view shapeOf(const ptx::Instruction& spelling) {
     return *std::ranges::find_if(modifiers, [](auto word) { return word.starts_with('m') && word != "mma"; });
 }
 
-std::array<Fragment, 4> fragmentsOf(const cpu::Form& form, const ptx::Instruction& spelling) {
-    return cpu::Product::of(shapeOf(spelling), form.types).fragments();
+std::array<Fragment, 4> fragmentsOf(const sim::Form& form, const ptx::Instruction& spelling) {
+    return sim::Product::of(shapeOf(spelling), form.types).fragments();
 }
 
-Probe mmaProbe(const cpu::Form& form, const ptx::Instruction& spelling) {
+Probe mmaProbe(const sim::Form& form, const ptx::Instruction& spelling) {
     const std::array<Fragment, 4> fragments = fragmentsOf(form, spelling);
     Writer writer;
     std::string operands;
@@ -106,7 +106,7 @@ Probe mmaProbe(const cpu::Form& form, const ptx::Instruction& spelling) {
 
 /// From memory to memory. PTX leaves open what the fragments' registers hold, but kernels rely on it, so that counts
 /// too.
-Probe wmmaProbe(const cpu::Form& form, const ptx::Instruction& spelling) {
+Probe wmmaProbe(const sim::Form& form, const ptx::Instruction& spelling) {
     const std::array<Fragment, 4> fragments = fragmentsOf(form, spelling);
     const std::vector<std::string_view> modifiers = spelling.modifiers();
     const std::array<std::string_view, 4> layouts{modifiers[3], modifiers[4], modifiers[4], modifiers[3]};
@@ -131,7 +131,7 @@ Probe wmmaProbe(const cpu::Form& form, const ptx::Instruction& spelling) {
     return writer.probe(spelling.opcode);
 }
 
-Probe tileProbe(const cpu::Form& form, const ptx::Instruction& spelling) {
+Probe tileProbe(const sim::Form& form, const ptx::Instruction& spelling) {
     Writer writer;
     writer.fillShared(0, Type::B32);
     const std::vector<std::string> tiles = writer.random(spelling.has("x4")   ? 4
@@ -202,7 +202,7 @@ Probe transactionProbe(const ptx::Instruction& spelling) {
 
 } // namespace
 
-std::optional<Probe> warpProbe(const cpu::Form& form, const ptx::Instruction& spelling) {
+std::optional<Probe> warpProbe(const sim::Form& form, const ptx::Instruction& spelling) {
     const std::string_view name = form.name();
     const auto simple = [&](std::string_view text, Type result, std::vector<Type> operands) {
         return Probe{spelling.opcode, fmt::format(fmt::runtime(text), spelling.opcode), result, std::move(operands)};

@@ -1,9 +1,0 @@
-#include "base/launch.h"
-
-namespace wd {
-
-std::string toText(Dim3 size) {
-    return fmt::format("({},{},{})", size.x, size.y, size.z);
-}
-
-} // namespace wd

@@ -1,0 +1,68 @@
+#include "compiler/compile.h"
+
+#include "base/text.h"
+#include "compiler/nvcc.h"
+#include "compiler/nvrtc.h"
+#include "compiler/versions.h"
+
+namespace wd {
+namespace {
+
+Compilation compileWithNvrtc(const Toolkit& toolkit, const TextFile& file, const Sources& sources) {
+    static std::mutex mutex;
+    static std::map<std::filesystem::path, Result<Nvrtc>> loaded;
+    std::unique_lock lock(mutex);
+    if (!loaded.contains(toolkit.nvrtc)) loaded.emplace(toolkit.nvrtc, Nvrtc::load(toolkit));
+    const Result<Nvrtc>& nvrtc = loaded.at(toolkit.nvrtc);
+    lock.unlock();
+    return nvrtc ? nvrtc->compile(file, sources) : Compilation{{nvrtc.error()}};
+}
+
+/// Says which targets and which toolkits would do instead.
+void adviseOnArchitecture(Finding& finding, std::span<const int> offered, const CompileOptions& options) {
+    const int wanted =
+        options.architecture.empty() ? options.deviceCapability : ptx::architectureNumber(options.architecture);
+    if (const std::string releases = releasesFor(wanted); !releases.empty())
+        finding.message += fmt::format(" That takes {}.", releases);
+    finding.fix = fmt::format("Choose one of {}.", join(offered, ", ", [](int n) { return fmt::format("sm_{}", n); }));
+    finding.quickFixes.clear();
+    const std::vector<Toolkit> toolkits = installedToolkits();
+    const auto able = std::ranges::find_if(toolkits, [&](const Toolkit& toolkit) {
+        return std::ranges::count(targetsOf(toolkit.version), wanted) > 0 &&
+               chooseToolkit({.backend = options.backend, .toolkit = toolkit.root.string()}, toolkits);
+    });
+    if (able != toolkits.end()) {
+        finding.fix += fmt::format(" Or compile with {} in {} (--toolkit {}).", able->name(), able->root.string(),
+                                   cudaName(able->version));
+        finding.quickFixes.push_back(chooseToolkitFix(*able));
+    } else if (!releasesFor(wanted).empty()) {
+        finding.fix += fmt::format(" Or let \"Build for\" (--build-for sm_{}) look for an NVRTC that can.", wanted);
+    }
+    if (offered.empty()) return;
+    const int nearest = std::max(newestTargetFor(offered, wanted), offered.front());
+    if (options.deviceCapability == 0 || nearest <= options.deviceCapability)
+        finding.quickFixes.push_back(chooseTargetFix(nearest));
+}
+
+} // namespace
+
+Compilation compileFile(const TextFile& file, const Sources& sources) {
+    const Result<Toolkit> toolkit = chooseToolkit(sources.options);
+    if (!toolkit) return {{toolkit.error()}};
+    Compilation result = sources.options.backend == Backend::Nvcc || !toolkit->hasUsableNvrtc()
+                             ? compileWithNvcc(*toolkit, file, sources)
+                             : compileWithNvrtc(*toolkit, file, sources);
+    // Both compilers write a quote in a .file's path so, and neither ptxas nor the driver reads it.
+    result.ptx = replaced(result.ptx, R"(\")", R"(\042)");
+    for (Finding& finding : result.findings)
+        if (finding.code == Code::ArchUnsupported) adviseOnArchitecture(finding, result.architectures, sources.options);
+
+    CompileOptions used = sources.options;
+    if (const int target = newestTargetFor(result.architectures, used.deviceCapability);
+        used.architecture.empty() && target != 0)
+        used.architecture = fmt::format("sm_{}", target);
+    result.command = nvccCommand(*toolkit, file.path, used);
+    return result;
+}
+
+} // namespace wd

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "os/files.h"
+
+namespace wd {
+
+/// The errors and warnings in a log of NVRTC or nvcc. A compile that failed always gives an error. One that the
+/// compiler places only "at end of source" gets the bracket that is left open, or else the last line of `source`.
+Findings readCompilerLog(std::string_view log, bool succeeded, const TextFile& source = {});
+
+} // namespace wd

@@ -1,0 +1,117 @@
+#include "compiler/explain.h"
+
+#include "base/text.h"
+#include "compiler/command_text.h"
+#include "compiler/compiler_log.h"
+#include "compiler/known_errors.h"
+
+#include <algorithm>
+
+namespace wd {
+namespace {
+
+using Tool = PastedCommand::Tool;
+
+/// Terminals and MATLAB wrap their messages.
+std::string onOneLine(std::string_view text) {
+    std::string line;
+    for (const char letter : withoutTypography(text)) {
+        const bool isBlank = contains(" \t\r\n", {&letter, 1});
+        if (!isBlank || !line.ends_with(' ')) line += isBlank ? ' ' : letter;
+    }
+    return line;
+}
+
+void addKnownErrors(Findings& findings, PastedError& pasted, bool vagueOnes) {
+    const std::string text = lowercase(pasted.text);
+    for (const KnownError& known : knownErrors()) {
+        if (known.isVague != vagueOnes || std::ranges::count(findings, known.code, &Finding::code) > 0) continue;
+        const auto phrase = std::ranges::find_if(known.phrases, [&](auto part) { return contains(text, part); });
+        if (phrase == known.phrases.end()) continue;
+        pasted.at = text.find(*phrase);
+        findings.push_back(error(known.code, std::string(known.cause), std::string(known.fix)));
+        if (known.refine) known.refine(pasted, findings.back());
+    }
+}
+
+Findings faultsOf(const PastedCommand& command) {
+    Findings findings;
+    if (!command.barePaths.empty())
+        findings.push_back(error(Code::FileMissing,
+                                 "A path in the command has spaces or parentheses but no quotes, so it does not reach "
+                                 "the compiler in one piece.",
+                                 "Put each such path in quotes."));
+    if (command.hadTypography)
+        findings.push_back(
+            error(Code::CompileError,
+                  "The command has typographic dashes, quotes or spaces, as web pages and word processors "
+                  "write them. No compiler knows those.",
+                  "Type plain ones in their place."));
+    return findings;
+}
+
+/// The same PTX from NVRTC. Empty where the command does not make PTX.
+CommandLine withoutHostCompiler(const PastedCommand& command) {
+    const std::vector<std::string> sources = command.filesWith(".cu");
+    if (sources.empty() || std::ranges::count(command.words, "-ptx") + std::ranges::count(command.words, "--ptx") == 0)
+        return {};
+    CommandLine words{"warpdesk-cli", "compile"};
+    words.insert(words.end(), sources.begin(), sources.end());
+    if (const std::string output = command.valueOf({"-o", "--output-file"}); !output.empty())
+        words.insert(words.end(), {"-o", output});
+    if (const std::string target = command.valueOf({"-arch", "--gpu-architecture"}); !target.empty())
+        words.insert(words.end(), {"--arch", target});
+    for (std::size_t i = 1; i < command.words.size(); ++i)
+        if (const std::string& word = command.words[i]; word.starts_with("-D") || word.starts_with("-I"))
+            words.push_back(word.size() == 2 && i + 1 < command.words.size() ? word + command.words[++i] : word);
+    return words;
+}
+
+/// For the shell that the command came from, which still expands what it was meant to.
+std::string forOwnShell(const CommandLine& words, const PastedCommand& origin, bool isWindows) {
+    return join(words, " ", [&](const std::string& word) {
+        if (const auto typed = origin.expansions.find(word); typed != origin.expansions.end()) return typed->second;
+        return isWindows ? forCmd({word}) : forBash({word});
+    });
+}
+
+std::vector<SpelledCommand> spell(const PastedCommand& command, bool isWindows) {
+    if (command.tool != Tool::Nvcc) return {{"MATLAB", forMatlab(command.words)}};
+    std::vector<SpelledCommand> commands{
+        {isWindows ? "cmd.exe" : "bash", forOwnShell(command.words, command, isWindows)}};
+    if (command.expansions.empty())
+        commands.push_back(isWindows ? SpelledCommand{"bash", forBash(command.words)}
+                                     : SpelledCommand{"cmd.exe", forCmd(command.words)});
+    return commands;
+}
+
+} // namespace
+
+Explanation explainError(std::string_view text, std::span<const HostCompiler> hostCompilers) {
+    const PastedCommand given = findCommand(text).value_or(PastedCommand{});
+    PastedError pasted{.text = onOneLine(text), .command = given, .hostCompilers = hostCompilers};
+    Explanation explanation{faultsOf(given)};
+    Findings& findings = explanation.findings;
+    addKnownErrors(findings, pasted, false);
+    if (findings.empty()) addKnownErrors(findings, pasted, true);
+    if (findings.empty()) findings = readCompilerLog(text, true);
+    if (findings.empty())
+        findings.push_back(warning(Code::Limit, "Warpdesk knows none of the errors in this text.",
+                                   "Paste the whole output with its command, or check the files themselves with "
+                                   "warpdesk-cli check FILE.ptx FILE.cu."));
+
+    const bool isWindows = isFromWindows(text);
+    const bool isChanged = pasted.command.words != given.words || !given.barePaths.empty() || given.hadTypography;
+    if (!pasted.command.words.empty() && (isChanged || pasted.wantsRerun)) {
+        explanation.corrected = pasted.command.words;
+        explanation.commands = spell(pasted.command, isWindows);
+    }
+    const bool lacksTools = std::ranges::any_of(findings, [](const Finding& finding) {
+        return finding.code == Code::HostCompiler || finding.code == Code::ToolkitMissing;
+    });
+    if (const CommandLine ours = withoutHostCompiler(pasted.command); lacksTools && !ours.empty())
+        explanation.commands.push_back({"without nvcc", forOwnShell(ours, pasted.command, isWindows)});
+    return explanation;
+}
+
+} // namespace wd

@@ -1,0 +1,23 @@
+#pragma once
+
+#include "compiler/host_compiler.h"
+
+namespace wd {
+
+/// A command as text, ready to paste.
+struct SpelledCommand {
+    std::string label; ///< "bash", "cmd.exe" or "MATLAB"; or what else sets it apart.
+    std::string text;
+};
+
+struct Explanation {
+    Findings findings;
+    CommandLine corrected; ///< Empty where no command was pasted, or no change to it would help.
+    std::vector<SpelledCommand> commands;
+};
+
+/// The cause of an error from nvcc, mexcuda, MATLAB or the driver, pasted with or without its command. It reads only
+/// the text, and runs nothing from it.
+Explanation explainError(std::string_view text, std::span<const HostCompiler> hostCompilers = findHostCompilers());
+
+} // namespace wd

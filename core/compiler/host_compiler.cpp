@@ -1,0 +1,185 @@
+#include "compiler/host_compiler.h"
+
+#include "base/text.h"
+#include "compiler/command_text.h"
+#include "compiler/staging.h"
+#include "compiler/versions.h"
+
+namespace fs = std::filesystem;
+
+namespace wd {
+namespace {
+
+using Kind = HostCompiler::Kind;
+
+constexpr auto kLinuxCompilers = std::to_array<std::string_view>({
+    "$PATH/g++",
+    "$PATH/g++-*",
+    "/opt/rh/*/root/usr/bin/g++",
+    "$CONDA_PREFIX/bin/*-linux-gnu-g++",
+    "$PATH/clang++",
+    "$PATH/clang++-*",
+});
+constexpr auto kVisualStudios = std::to_array<std::string_view>({
+    "$ProgramFiles/Microsoft Visual Studio/*/*",
+    "$ProgramFiles(x86)/Microsoft Visual Studio/*/*",
+    "$ProgramFiles(x86)/Microsoft Visual Studio 1*",
+});
+
+/// What nvcc, or the headers that it includes first, say of a host compiler.
+constexpr auto kComplaints = std::to_array<std::string_view>({
+    "unsupported GNU version",
+    "unsupported clang version",
+    "unsupported Microsoft Visual Studio version",
+    "Host compiler targets unsupported OS",
+    "Cannot find compiler",
+    "cannot execute 'cc1plus'",
+    "cannot execute ‘cc1plus’",
+    "Failed to preprocess host compiler properties",
+});
+
+/// The number that follows `marker`, or 0.
+int numberAfter(std::string_view text, std::string_view marker) {
+    const std::size_t at = text.find(marker);
+    return at == std::string_view::npos ? 0 : leadingNumber(text.substr(at + marker.size()));
+}
+
+std::vector<HostCompiler> findOnLinux(const Machine& machine) {
+    std::vector<HostCompiler> compilers;
+    std::set<fs::path> seen;
+    for (const std::string_view pattern : kLinuxCompilers) {
+        for (const fs::path& program : machine.find(pattern)) {
+            std::error_code ignored;
+            if (!seen.insert(fs::canonical(program, ignored)).second) continue;
+            if (const int version = leadingNumber(runProgram({program.string(), "-dumpversion"}).text))
+                compilers.push_back(
+                    {fileNameOf(program).starts_with("clang") ? Kind::Clang : Kind::Gcc, program.string(), version});
+        }
+    }
+    return compilers;
+}
+
+/// The version is in the path: MSVC/14.40.33807 is _MSC_VER 1940, and Visual Studio 12.0 is 1800.
+int msvcVersion(const std::string& path) {
+    if (contains(path, "MSVC/14.")) return 1900 + numberAfter(path, "MSVC/14.");
+    const int studio = numberAfter(path, "Microsoft Visual Studio ");
+    return studio == 14 ? 1900 : studio == 0 ? 0 : (studio + 6) * 100;
+}
+
+std::vector<HostCompiler> findOnWindows(const Machine& machine, std::string_view vswhereOutput) {
+    constexpr std::string_view kKey = "installationPath: ";
+    std::vector<fs::path> studios;
+    for (const std::string_view line : splitLines(vswhereOutput))
+        if (line.starts_with(kKey)) studios.emplace_back(replaced(line.substr(kKey.size()), "\\", "/"));
+    for (const std::string_view pattern : kVisualStudios)
+        for (const fs::path& studio : machine.find(pattern)) studios.push_back(studio);
+
+    std::vector<fs::path> programs = machine.find("$PATH/cl.exe");
+    for (const fs::path& studio : studios)
+        for (const char* pattern : {"VC/Tools/MSVC/*/bin/Hostx64/x64/cl.exe", "VC/bin/amd64/cl.exe"})
+            for (const fs::path& program : findBelow(studio, pattern)) programs.push_back(program);
+    std::vector<HostCompiler> compilers;
+    for (const fs::path& program : programs)
+        if (std::ranges::count(compilers, program.string(), &HostCompiler::path) == 0)
+            compilers.push_back({Kind::Msvc, program.string(), msvcVersion(program.generic_string())});
+    return compilers;
+}
+
+struct VersionRange {
+    int oldest = 0;
+    int newest = 0; ///< 0 where it is not known.
+};
+
+VersionRange acceptedVersions(Kind kind, const Toolkit& toolkit) {
+    std::string config;
+    for (const std::string& folder : toolkit.includeFolders)
+        if (Result<TextFile> header = readTextFile(fs::path(folder) / "crt/host_config.h")) config = header->text;
+    const CudaRelease& release = cudaRelease(toolkit.version);
+    if (kind == Kind::Clang) return {0, std::max(0, numberAfter(config, "#if (__clang_major__ >= ") - 1)};
+    if (kind == Kind::Gcc) {
+        const int newest = numberAfter(config, "#if __GNUC__ > ");
+        return {0, newest == 0 ? release.newestGcc : newest};
+    }
+    const int firstRefused = numberAfter(config, "|| _MSC_VER >= ");
+    return {numberAfter(config, "#if _MSC_VER < "), firstRefused == 0 ? release.newestMsvc : firstRefused - 1};
+}
+
+std::string adviceOnCcbin(const Toolkit& toolkit, const std::string& failed) {
+    const std::vector<HostCompiler> compilers = findHostCompilers();
+    for (const HostCompiler& compiler : std::span(compilers).subspan(failed.empty() && !compilers.empty() ? 1 : 0))
+        if (compiler.path != failed && whyRefused(compiler, toolkit).empty())
+            return fmt::format("Name {} with --ccbin {}, or compile with NVRTC, which needs no host compiler.",
+                               compiler.name(), forBash({compiler.path}));
+    return fmt::format("Install g++ {} or earlier and name it with --ccbin, or compile with NVRTC, which needs no host "
+                       "compiler.",
+                       acceptedVersions(Kind::Gcc, toolkit).newest);
+}
+
+} // namespace
+
+std::string HostCompiler::name() const {
+    if (kind != Kind::Msvc) return fmt::format("{} {}", kind == Kind::Gcc ? "GCC" : "Clang", version);
+    constexpr auto kYears = std::to_array<std::pair<int, int>>({{1950, 2026},
+                                                                {1930, 2022},
+                                                                {1920, 2019},
+                                                                {1910, 2017},
+                                                                {1900, 2015},
+                                                                {1800, 2013},
+                                                                {1700, 2012},
+                                                                {1600, 2010}});
+    for (const auto& [first, year] : kYears)
+        if (version >= first)
+            return fmt::format("Visual Studio {} (MSVC {}.{:02})", year, version / 100, version % 100);
+    return "Visual Studio";
+}
+
+std::vector<HostCompiler> findHostCompilers(const Machine& machine, std::string_view vswhereOutput) {
+    return machine.system == System::Windows ? findOnWindows(machine, vswhereOutput) : findOnLinux(machine);
+}
+
+std::string whyRefused(const HostCompiler& compiler, const Toolkit& toolkit) {
+    const auto [oldest, newest] = acceptedVersions(compiler.kind, toolkit);
+    const auto nameAt = [&](int version) { return HostCompiler{compiler.kind, {}, version}.name(); };
+    if (newest != 0 && compiler.version > newest)
+        return fmt::format("{} is too new for {}, which takes up to {}.", compiler.name(), toolkit.name(),
+                           nameAt(newest));
+    if (compiler.version != 0 && compiler.version < oldest)
+        return fmt::format("{} is too old for {}, which needs {}.", compiler.name(), toolkit.name(), nameAt(oldest));
+    return {};
+}
+
+Result<void> checkCcbin(const std::string& ccbin) {
+    if (ccbin.empty()) return {};
+    const auto refuse = [&](std::string_view reason) {
+        return fail(Code::HostCompiler, fmt::format("The host compiler (-ccbin) is given as {}, {}.", ccbin, reason),
+                    "Name g++ or its folder, or leave --ccbin out to take the one on PATH. The doctor (warpdesk-cli "
+                    "doctor) lists those that work. NVRTC needs none.");
+    };
+    std::error_code ignored;
+    const bool isFolder = fs::is_directory(ccbin, ignored);
+    if (!fs::exists(ccbin, ignored) && !findOnPath(ccbin)) return refuse("which does not exist");
+    if (isFolder && !fs::exists(fs::path(ccbin) / "gcc", ignored)) return refuse("a folder that holds no gcc");
+    // nvcc quotes the folder for its shell, but not the program's name.
+    if (!isPlainPath(ccbin) || (!isFolder && !isMadeOf(fileNameOf(ccbin), "_-+.")))
+        return refuse("which nvcc would hand to a shell that would not take it as text");
+    return {};
+}
+
+std::optional<Finding> hostCompilerFault(std::string_view log, const Toolkit& toolkit, const std::string& ccbin) {
+    for (const std::string_view complaint : kComplaints) {
+        const std::size_t at = log.find(complaint);
+        if (at == std::string_view::npos) continue;
+        // The last is said of any compiler that did not start, and the line before it says why.
+        const std::string_view said =
+            complaint == kComplaints.back()
+                ? log.substr(log.rfind('\n', log.rfind('\n', at) - 1) + 1)
+                : log.substr(at, std::min(log.find(" The nvcc flag", at), log.find('\n', at)) - at);
+        return error(Code::HostCompiler,
+                     fmt::format("nvcc cannot use its host compiler, {}: {}", ccbin.empty() ? "gcc on PATH" : ccbin,
+                                 replaced(trimmed(said), "\n", "; ")),
+                     adviceOnCcbin(toolkit, ccbin));
+    }
+    return std::nullopt;
+}
+
+} // namespace wd

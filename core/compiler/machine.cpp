@@ -1,0 +1,54 @@
+#include "compiler/machine.h"
+
+#include "base/text.h"
+#include "os/files.h"
+
+#include <algorithm>
+
+namespace fs = std::filesystem;
+
+namespace wd {
+
+std::vector<fs::path> findBelow(const fs::path& folder, std::string_view pattern) {
+    std::error_code failure;
+    const std::size_t star = pattern.find('*');
+    if (star == std::string_view::npos) {
+        fs::path path = pattern.empty() ? folder : folder / pattern;
+        return fs::exists(path, failure) ? std::vector{std::move(path)} : std::vector<fs::path>{};
+    }
+    const std::size_t start = pattern.rfind('/', star) + 1;
+    const std::size_t end = std::min(pattern.find('/', star), pattern.size());
+    const std::string_view prefix = pattern.substr(start, star - start);
+    const std::string_view suffix = pattern.substr(star + 1, end - star - 1);
+    // Not listFolder(), which would sort thousands of system libraries before each compile.
+    std::vector<fs::path> matches;
+    for (fs::directory_iterator entry(folder / pattern.substr(0, start), failure);
+         !failure && entry != fs::directory_iterator(); entry.increment(failure))
+        if (const std::string name = fileNameOf(entry->path()); name.starts_with(prefix) && name.ends_with(suffix))
+            for (fs::path& path : findBelow(entry->path(), pattern.substr(std::min(end + 1, pattern.size()))))
+                matches.push_back(std::move(path));
+    std::ranges::sort(matches);
+    return matches;
+}
+
+std::vector<fs::path> Machine::find(std::string_view pattern) const {
+    const std::size_t slash = std::min(pattern.find('/'), pattern.size());
+    const std::string_view rest = pattern.substr(std::min(slash + 1, pattern.size()));
+    if (slash == 0) return findBelow(top, rest);
+
+    const std::string name(pattern.substr(1, slash - 1));
+    const std::string value = variable(name.c_str());
+    std::vector<fs::path> matches;
+    for (const std::string_view folder :
+         name == "PATH" ? split(value, system == System::Windows ? ';' : ':') : std::vector<std::string_view>{value})
+        if (!folder.empty())
+            for (fs::path& path : findBelow(folder, rest)) matches.push_back(std::move(path));
+    return matches;
+}
+
+fs::path Machine::dataFolder() const {
+    const std::string dataHome = variable(system == System::Windows ? "LOCALAPPDATA" : "XDG_DATA_HOME");
+    return (dataHome.empty() ? fs::path(variable("HOME")) / ".local/share" : fs::path(dataHome)) / "warpdesk";
+}
+
+} // namespace wd

@@ -1,0 +1,171 @@
+// Warpdesk starts nvcc with no shell, but nvcc starts its own steps with one, and escapes little of what it passes on.
+// So the user's text reaches it in files and through plain names, or is refused.
+
+#include "compiler/nvcc.h"
+
+#include "base/text.h"
+#include "compiler/command_text.h"
+#include "compiler/compiler_log.h"
+#include "compiler/host_compiler.h"
+#include "compiler/staging.h"
+#include "compiler/versions.h"
+
+namespace fs = std::filesystem;
+
+namespace wd {
+namespace {
+
+constexpr std::string_view kPlainInOption = "_-+=.,/: ";
+constexpr std::string_view kPlainInDefine = "_-+=./: ()*<>";
+constexpr std::string_view kInstanceFile = "the template instance";
+
+std::string instanceVariable(std::size_t index) {
+    return fmt::format("warpdesk_instance_{}", index);
+}
+
+/// nvcc splits a -D at commas and takes off one level of backslashes; its shell takes off another.
+std::string escapedDefine(std::string_view define) {
+    std::string text = replaced(define, "\\", R"(\\\\)");
+    text = replaced(replaced(text, "$", R"(\\$)"), "`", R"(\\`)");
+    return replaced(text, ",", "\\,");
+}
+
+CommandLine commandFor(const Toolkit& toolkit, const std::string& source, const std::string& output,
+                       const CompileOptions& options) {
+    CommandLine command{toolkit.nvcc.empty() ? "nvcc" : toolkit.nvcc.string(), "-ptx"};
+    if (extensionOf(source) != ".cu") command.insert(command.end(), {"-x", "cu"});
+    command.insert(command.end(), {source, "-o", output});
+    if (!options.architecture.empty()) command.push_back("-arch=" + options.architecture);
+    if (!options.hostCompiler.empty()) command.insert(command.end(), {"-ccbin", options.hostCompiler});
+    if (options.relocatable) command.emplace_back("-rdc=true");
+    if (options.lineInfo &&
+        std::ranges::count(options.extra, "-G") + std::ranges::count(options.extra, "--device-debug") == 0)
+        command.emplace_back("-lineinfo");
+    if (options.verbose) command.emplace_back("-v");
+    for (const std::string& define : options.defines) command.push_back("-D" + escapedDefine(define));
+    for (const std::string& folder : options.includeFolders) command.push_back("-I" + folder);
+    command.insert(command.end(), options.extra.begin(), options.extra.end());
+    return command;
+}
+
+void refuseUnless(bool isPlain, std::string_view text) {
+    if (!isPlain)
+        raise(Code::Usage, fmt::format("nvcc would hand {} to a shell, which would not take it as text.", text),
+              "Give macros with -D and folders with -I, where any character will do, or compile with NVRTC.");
+}
+
+/// Options with the same effect that hold only plain text.
+CompileOptions stageOptions(const CompileOptions& given, Staging& staging) {
+    CompileOptions options = given;
+    options.extra.clear();
+    for (const std::string& option : given.extra) {
+        if (option.size() > 2 && (option.starts_with("-D") || option.starts_with("-I"))) {
+            (option[1] == 'D' ? options.defines : options.includeFolders).push_back(option.substr(2));
+            continue;
+        }
+        refuseUnless(isMadeOf(option, kPlainInOption), option);
+        options.extra.push_back(option);
+    }
+    refuseUnless(isMadeOf(options.architecture, "_"), options.architecture);
+    for (std::string& folder : options.includeFolders) folder = staging.folderPath(folder);
+
+    std::string macros;
+    std::erase_if(options.defines, [&](const std::string& define) {
+        if (isMadeOf(define, kPlainInDefine)) return false;
+        const std::size_t equals = define.find('=');
+        macros += fmt::format("#define {} {}\n\n", define.substr(0, equals),
+                              equals == std::string::npos ? "1" : define.substr(equals + 1));
+        return true;
+    });
+    if (!macros.empty()) {
+        const fs::path header = staging.folder() / "macros.h";
+        require(writeFile(header, "#line 1 \"-D\"\n" + macros));
+        options.extra.insert(options.extra.end(), {"-include", header.string()});
+    }
+    return options;
+}
+
+/// Taking an instance's address makes nvcc compile it, and write its mangled name as the variable's value.
+TextFile withInstances(TextFile file, std::span<const std::string> instances) {
+    for (std::size_t i = 0; i < instances.size(); ++i)
+        file.text += fmt::format("\n\n#line 1 \"{}\"\n__device__ auto* {} = &{};\n", kInstanceFile, instanceVariable(i),
+                                 instances[i]);
+    return file;
+}
+
+/// Takes that variable out of the PTX again, and returns its value.
+std::string takeInstanceEntry(std::string& ptx, std::size_t index) {
+    const std::string assignment = instanceVariable(index) + " = ";
+    const std::size_t at = ptx.find(assignment);
+    const std::size_t end = ptx.find(';', at);
+    if (end == std::string::npos) return {};
+    std::string entry = ptx.substr(at + assignment.size(), end - at - assignment.size());
+    const std::size_t start = ptx.rfind('\n', at) + 1;
+    ptx.erase(start, end + 1 - start);
+    return entry;
+}
+
+std::vector<int> askArchitectures(const Toolkit& toolkit) {
+    const ProgramOutput listing = runProgram({toolkit.nvcc.string(), "--list-gpu-arch"});
+    if (!listing.succeeded) return targetsOf(toolkit.version); // The flag came with CUDA 11.
+    std::vector<int> numbers;
+    for (const std::string_view line : splitLines(listing.text))
+        if (const int number = ptx::architectureNumber(line)) numbers.push_back(number);
+    std::ranges::sort(numbers);
+    return numbers;
+}
+
+void run(const Toolkit& toolkit, const TextFile& file, const Sources& sources, Compilation& result) {
+    CompileOptions options = sources.options;
+    if (options.architecture.empty() && options.deviceCapability != 0) {
+        const int target = newestTargetFor(result.architectures, options.deviceCapability);
+        options.architecture = fmt::format("sm_{}", target == 0 ? options.deviceCapability : target);
+    }
+    if (!options.architecture.empty() && options.architecture != "native" &&
+        std::ranges::count(result.architectures, ptx::architectureNumber(options.architecture)) == 0)
+        raise(Code::ArchUnsupported, fmt::format("{} cannot compile for {}.", result.compiler, options.architecture),
+              {});
+    require(checkCcbin(options.hostCompiler));
+
+    Staging staging;
+    const TextFile source = withInstances(file, sources.instances);
+    for (const TextFile& header : sources.unsavedHeaders) staging.overlay(header);
+    staging.overlay(source);
+    const std::string sourcePath = staging.filePath(source);
+    const fs::path output = staging.folder() / "output.ptx";
+    CommandLine command = commandFor(toolkit, sourcePath, output.string(), stageOptions(options, staging));
+    // A killed nvcc leaves its intermediate files behind.
+    command.insert(command.begin(), {"/bin/sh", "-c", R"(TMPDIR=$0 exec "$@")", staging.folder().string()});
+    const ProgramOutput outcome = runProgram(command);
+
+    result.log = staging.restoreLog(outcome.text);
+    if (!outcome.succeeded)
+        if (std::optional<Finding> fault = hostCompilerFault(result.log, toolkit, options.hostCompiler))
+            throw Failure(std::move(*fault));
+    result.findings = readCompilerLog(result.log, outcome.succeeded, file);
+    for (Finding& finding : result.findings)
+        if (finding.where.file == kInstanceFile || finding.where.file == "-D") finding.where = {};
+    if (!outcome.succeeded) return;
+
+    const Result<TextFile> written = readTextFile(output);
+    if (!written)
+        raise(Code::CompileError, "nvcc succeeded but wrote no PTX.", "Leave out options that change what nvcc does.");
+    result.ptx = staging.restorePtx(written->text);
+    for (std::size_t i = 0; i < sources.instances.size(); ++i)
+        result.instanceEntries.push_back(takeInstanceEntry(result.ptx, i));
+}
+
+} // namespace
+
+CommandLine nvccCommand(const Toolkit& toolkit, const std::string& source, const CompileOptions& options) {
+    return commandFor(toolkit, source, fs::path(source).replace_extension(".ptx").string(), options);
+}
+
+Compilation compileWithNvcc(const Toolkit& toolkit, const TextFile& file, const Sources& sources) {
+    Compilation result{.compiler = "nvcc " + cudaName(toolkit.version), .architectures = askArchitectures(toolkit)};
+    if (const Result<void> outcome = attempt([&] { run(toolkit, file, sources, result); }); !outcome)
+        result.findings.push_back(outcome.error());
+    return result;
+}
+
+} // namespace wd

@@ -1,0 +1,36 @@
+#pragma once
+
+#include "compiler/compile.h"
+#include "compiler/toolkit.h"
+
+namespace wd {
+
+/// Among CompileOptions::extra, this has NVRTC keep the source's leading headers precompiled from one compile to the
+/// next. Sources::unsavedHeaders must then hold all the user's headers: a change to any other goes unseen.
+constexpr const char* kPrecompileOption = "--pch";
+
+/// One toolkit's NVRTC, loaded at run time.
+class Nvrtc {
+public:
+    static Result<Nvrtc> load(const Toolkit& toolkit);
+
+    /// One file of `sources`.
+    Compilation compile(const TextFile& file, const Sources& sources) const;
+
+private:
+    struct Api;
+
+    Result<std::string> chooseArchitecture(const CompileOptions& options) const;
+    std::vector<std::string> argumentsFor(const TextFile& file, const CompileOptions& options,
+                                          const std::string& architecture) const;
+    Compilation run(const TextFile& file, const Sources& sources, const std::vector<std::string>& arguments) const;
+    bool isUsersFile(const std::string& path) const;
+
+    Toolkit m_toolkit;
+    bool m_canPrecompile = false; ///< From CUDA 12.8.
+    std::shared_ptr<const Api> m_api;
+    std::string m_name;
+    std::vector<int> m_architectures;
+};
+
+} // namespace wd

@@ -1,0 +1,66 @@
+// A precompiled header takes 100 MB or more, and the process that holds it usually ends by being killed. So it is kept
+// as an open file without a name. NVRTC reads such a file, but writes only one that it can name.
+
+#include "compiler/precompiled_header.h"
+
+#include "base/text.h"
+#include "os/channel.h"
+
+#include <algorithm>
+#include <list>
+#include <mutex>
+
+namespace wd {
+namespace {
+
+constexpr std::size_t kKeptHeaders = 4;
+
+struct KeptHeader {
+    std::string sourcePath;
+    std::vector<std::string> inputs;
+    Descriptor file;
+};
+
+bool failedOnHeaderFile(const Compilation& compilation) {
+    return std::ranges::any_of(compilation.findings, [](const Finding& finding) {
+        return finding.severity == Severity::Error &&
+               (contains(finding.message, "PCH") || contains(finding.message, "precompiled header"));
+    });
+}
+
+} // namespace
+
+bool isPrecompiled(const Compilation& compilation) {
+    return contains(compilation.log, "\": using precompiled header") ||
+           contains(compilation.log, "\": creating precompiled header");
+}
+
+Compilation withPrecompiledHeader(const std::string& sourcePath, const std::vector<std::string>& inputs,
+                                  const std::function<Compilation(const std::string& option)>& compile) {
+    static std::mutex mutex;
+    static std::list<KeptHeader> newestFirst;
+    const std::scoped_lock lock(mutex);
+    const auto kept = std::ranges::find(newestFirst, sourcePath, &KeptHeader::sourcePath);
+    if (kept != newestFirst.end() && kept->inputs == inputs) {
+        Compilation result = compile("--use-pch=" + kept->file.path());
+        if (isPrecompiled(result))
+            newestFirst.splice(newestFirst.begin(), newestFirst, kept);
+        else
+            newestFirst.erase(kept);
+        return result;
+    }
+    if (kept != newestFirst.end()) newestFirst.erase(kept);
+
+    const Result<Compilation> result = attempt([&] {
+        const TemporaryFolder folder;
+        const std::string path = (folder.path() / "headers.pch").string();
+        Compilation first = compile("--create-pch=" + path);
+        if (Descriptor file = Descriptor::openForReading(path); file.isOpen())
+            newestFirst.push_front({sourcePath, inputs, std::move(file)});
+        return first;
+    });
+    if (newestFirst.size() > kKeptHeaders) newestFirst.pop_back();
+    return result && !failedOnHeaderFile(*result) ? *result : compile({});
+}
+
+} // namespace wd

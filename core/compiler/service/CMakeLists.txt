@@ -1,0 +1,1 @@
+warpdesk_library(build_service LINKS wd_listing wd_signature)

@@ -1,0 +1,227 @@
+#include "compiler/service/build.h"
+
+#include "compiler/service/compile_sources.h"
+#include "compiler/service/source_record.h"
+#include "compiler/service/staleness.h"
+#include "compiler/versions.h"
+#include "ptx/mangled_name.h"
+#include "ptx/parser.h"
+#include "signature/choose_entry.h"
+#include "signature/matlab_rules.h"
+#include "signature/module_checks.h"
+#include "source/lookalike_characters.h"
+#include "source/shared_variables.h"
+#include "source/source_limits.h"
+#include "source/typed_prototype.h"
+
+#include <future>
+
+namespace wd {
+namespace {
+
+using Goal = BuildRequest::Goal;
+
+/// Bytes that make the compiler leave out part of a source without a word.
+std::optional<Finding> findHiddenText(const TextFile& file) {
+    if (const std::size_t end = file.text.find('\0'); end != std::string::npos)
+        return warning(Code::CompileWarning, "This line holds a NUL byte, at which NVRTC stops reading.",
+                       "Remove it, or save the file as UTF-8 if it is in UTF-16.",
+                       {file.path, static_cast<int>(std::ranges::count(file.text.substr(0, end), '\n')) + 1});
+    if (contains(file.text, "\r") && !contains(file.text, "\n"))
+        return warning(Code::CompileWarning, "The lines end with CR alone, so the compiler reads them as one.",
+                       "Save the file with LF or CRLF.", {file.path, 1});
+    return std::nullopt;
+}
+
+class Builder {
+public:
+    explicit Builder(BuildRequest request) : m_request(std::move(request)), m_sources(m_request.sources) {
+        if (contains(m_request.kernel, "<") && !contains(m_request.kernel, "(") && !m_sources.files.empty() &&
+            std::ranges::count(m_sources.instances, m_request.kernel) == 0)
+            m_sources.instances.push_back(m_request.kernel);
+    }
+
+    Build run() {
+        const Result<void> outcome = attempt([this] {
+            compileAndRead();
+            if (!m_request.ptx && m_build.compilation.ptx.empty()) return;
+            parse();
+            if (m_request.goal == Goal::Compile)
+                checkModule();
+            else
+                compareKernels();
+        });
+        if (!outcome) m_build.findings.push_back(outcome.error());
+        offerRecompiling();
+        return std::move(m_build);
+    }
+
+private:
+    /// The compiler and libclang read the sources side by side.
+    void compileAndRead() {
+        if (m_sources.files.empty()) return;
+        for (const TextFile& file : m_sources.files) require(checkSourceLimits(file));
+        std::future<Outline> outline = std::async(std::launch::async, [this] { return readOutline(m_sources); });
+        m_build.compilation = compileSources(m_sources);
+        m_outline = outline.get();
+        if (dropsVanishedInstance()) m_build.compilation = compileSources(m_sources);
+        if (std::string& ptx = m_build.compilation.ptx; !ptx.empty())
+            ptx += recordText(m_sources, m_build.compilation.compiler);
+        m_build.templates = m_outline.templates;
+        if (m_request.describesSharedMemory) m_build.sharedVariables = findSharedVariables(m_sources);
+        for (const TextFile& file : m_sources.files)
+            std::ranges::move(findHostLaunches(file.text), std::back_inserter(m_build.hostLaunches));
+        const std::vector<std::string>& entries = m_build.compilation.instanceEntries;
+        for (std::size_t i = 0; i < std::min(entries.size(), m_sources.instances.size()); ++i)
+            m_build.instances[m_sources.instances[i]] = entries[i];
+        m_build.findings = m_build.compilation.findings;
+        for (const TextFile& file : m_sources.files)
+            if (std::optional<Finding> hidden = findHiddenText(file)) m_build.findings.push_back(std::move(*hidden));
+        if (hasErrors(m_build.findings)) explainBareGlobals(m_build.findings, m_outline);
+        explainEndlessRecursion(m_build.findings);
+        explainLookalikeCharacters(m_build.findings, m_sources.files);
+        // A given PTX can be checked and run with no compiler at all.
+        if (m_request.ptx)
+            std::erase_if(m_build.findings,
+                          [](const Finding& finding) { return finding.code == Code::ToolkitMissing; });
+    }
+
+    /// The window keeps asking for the instance last chosen, also once its template has been renamed.
+    bool dropsVanishedInstance() {
+        const auto isGone = [&](const std::string& instance) {
+            const std::string name = instance.substr(0, instance.find('<'));
+            return std::ranges::none_of(m_outline.templates, [&](const KernelTemplate& pattern) {
+                return pattern.name == name || pattern.name.ends_with("::" + name);
+            });
+        };
+        return m_request.goal == Goal::Browse && std::erase_if(m_sources.instances, isGone) > 0;
+    }
+
+    void parse() {
+        m_build.ptx =
+            m_request.ptx
+                ? *m_request.ptx
+                : TextFile{std::filesystem::path(m_sources.files.front().path).replace_extension(".ptx").string(),
+                           m_build.compilation.ptx};
+        m_module = require(ptx::parse(m_build.ptx.text, m_build.ptx.path));
+        m_build.producer = readSourceRecord(m_build.ptx.text).value_or(SourceRecord{m_module.producer}).compiler;
+        m_build.target = m_module.targets.front();
+        m_build.ptxVersion = toText(m_module.version);
+        if (m_request.goal == Goal::Browse) m_build.lines = readLineTable(m_module);
+    }
+
+    void checkModule() {
+        const CompileOptions& options = m_sources.options;
+        append(m_build.findings, checkLoadable(m_module, m_sources));
+        append(m_build.findings,
+               checkPtxFor(m_module.version, m_module.targetNumber(), m_module.name,
+                           {m_request.matlab.value_or(""), options.driverVersion ? options.deviceCapability : 0,
+                            options.driverVersion}));
+        if (m_module.entries().empty()) throw Failure(explainNoEntries(m_module, m_outline));
+    }
+
+    /// libclang does not list the instances that a source makes itself, so it is asked for each by name.
+    void readTemplateInstances() {
+        Sources withInstances = m_sources;
+        for (const ptx::Function* entry : m_module.entries()) {
+            const ptx::MangledName name = ptx::demangle(entry->name);
+            if (name.qualified.ends_with('>') &&
+                std::ranges::count(m_outline.kernels, entry->name, &Prototype::mangled) == 0)
+                withInstances.instances.push_back(name.qualified);
+        }
+        if (withInstances.instances.size() > m_sources.instances.size() && !m_outline.templates.empty())
+            m_outline = readOutline(withInstances);
+    }
+
+    /// Null where every kernel is wanted alike.
+    const ptx::Function* chooseKernel(const std::optional<Prototype>& typed) const {
+        if (const auto named = m_build.instances.find(m_request.kernel); named != m_build.instances.end())
+            if (const ptx::Function* instance = m_module.findFunction(named->second)) return instance;
+        if (m_request.goal == Goal::Check && m_request.kernel.empty() && !typed) return nullptr;
+        const bool isNamedByPrototype = m_request.kernel.empty() && typed && m_module.entries().size() > 1;
+        const Result<const ptx::Function*> entry =
+            chooseEntry(m_module, isNamedByPrototype ? typed->name : m_request.kernel);
+        return entry || m_request.goal != Goal::Browse ? require(entry) : m_module.entries().front();
+    }
+
+    std::optional<Prototype> readTyped() {
+        if (!m_request.prototype) return std::nullopt;
+        Result<Prototype> typed = readTypedPrototype(*m_request.prototype, m_sources);
+        if (!typed) m_build.findings.push_back(typed.error());
+        return typed ? std::optional(std::move(*typed)) : std::nullopt;
+    }
+
+    void compareKernels() {
+        checkModule();
+        readTemplateInstances();
+        const std::optional<Prototype> typed = readTyped();
+        const ptx::Function* chosen = chooseKernel(typed);
+        for (const ptx::Function* entry : m_module.entries()) m_build.entries.push_back(entry->name);
+        for (const ptx::Function* entry : m_module.entries()) {
+            if (chosen && entry != chosen && m_request.goal != Goal::Browse) continue;
+            if (entry == chosen) m_build.chosen = m_build.kernels.size();
+            const bool isTyped = m_request.prototype && entry == chosen;
+            m_build.kernels.push_back(
+                compareSignature(m_module, *entry, isTyped ? typed : findPrototype(m_module, *entry, m_outline.kernels),
+                                 !isTyped && !m_request.ptx));
+            append(m_build.findings, findingsOf(m_build.kernels.back()));
+            if (m_request.matlab && (!chosen || entry == chosen))
+                append(m_build.findings, checkForMatlab(m_build.kernels.back(), m_build.entries,
+                                                        m_request.goal == Goal::Browse ? "" : m_request.kernel));
+        }
+        if (m_request.ptx && !m_sources.files.empty())
+            if (std::optional<Finding> stale =
+                    checkStaleness(m_build, m_module, m_sources, !chosen || m_request.goal == Goal::Browse))
+                m_build.findings.push_back(std::move(*stale));
+        listSymbols();
+    }
+
+    /// Where the sources now give sound PTX, that mends whatever is wrong with the given file.
+    void offerRecompiling() {
+        const auto isCured = [](const Finding& finding) {
+            constexpr std::array kCodes{Code::StalePtx,    Code::NotPtx,    Code::PtxSyntax,
+                                        Code::AddressSize, Code::NoEntries, Code::UnresolvedExtern};
+            return std::ranges::count(kCodes, finding.code) > 0;
+        };
+        if (!m_request.ptx || std::ranges::none_of(m_build.findings, isCured)) return;
+        const Result<ptx::Module> fresh = ptx::parse(m_build.compilation.ptx, {});
+        if (!fresh || fresh->entries().empty() || !undefinedSymbols(*fresh).empty()) return;
+        for (Finding& finding : m_build.findings)
+            if (isCured(finding))
+                finding.quickFixes.push_back(
+                    {QuickFix::Action::RecompilePtx, "Recompile the PTX", m_request.ptx->path});
+    }
+
+    void listSymbols() {
+        for (const ptx::Variable& variable : m_module.variables) {
+            const bool isSettable = variable.space == ptx::Space::Const || variable.space == ptx::Space::Global;
+            const std::string name = ptx::demangle(variable.name).qualified;
+            const auto declared = std::ranges::find(m_outline.variables, name, &CField::name);
+            const bool isDeclared =
+                declared != m_outline.variables.end() && declared->type.sizeBytes == variable.sizeBytes();
+            // Compilers keep strings and tables of their own in variables too.
+            const bool isUsers = isDeclared || (m_sources.files.empty() && !name.starts_with('$') &&
+                                                !name.starts_with('_') && !contains(name, " "));
+            if (!isSettable || !isUsers) continue;
+            const CType element = CType::of(scalarOf(variable.type).value_or(ScalarType::U8));
+            const CType guessed = variable.sizeBytes() == element.sizeBytes
+                                      ? element
+                                      : CType::arrayOf(element, variable.sizeBytes() / element.sizeBytes);
+            m_build.symbols.push_back({name, variable.name, isDeclared ? declared->type : guessed});
+        }
+    }
+
+    BuildRequest m_request;
+    Sources& m_sources;
+    Outline m_outline;
+    ptx::Module m_module;
+    Build m_build;
+};
+
+} // namespace
+
+Build build(BuildRequest request) {
+    return Builder(std::move(request)).run();
+}
+
+} // namespace wd

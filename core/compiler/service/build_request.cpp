@@ -1,0 +1,35 @@
+// The part of build.h that clients use. It is apart from build(), so that they need not link libclang.
+
+#include "compiler/service/build.h"
+
+namespace wd {
+
+std::string Build::provenance() const {
+    if (target.empty()) return compilation.compiler;
+    return fmt::format("{}, {}, PTX {}", producer.empty() ? "an unnamed compiler" : producer, target, ptxVersion);
+}
+
+bool isPtxFile(const std::filesystem::path& path) {
+    // The others are what people give in its place, and get a better message from the parser than from the compiler.
+    const std::string extension = extensionOf(path);
+    return extension == ".ptx" || extension == ".cubin" || extension == ".fatbin" || extension == ".o";
+}
+
+Findings addFiles(BuildRequest& request, std::span<const std::string> paths) {
+    Findings findings;
+    for (const std::string& path : paths) {
+        Result<TextFile> file = readTextFile(path);
+        if (!file)
+            findings.push_back(file.error());
+        else if (!isPtxFile(path))
+            request.sources.files.push_back(std::move(*file));
+        else if (!request.ptx)
+            request.ptx = std::move(*file);
+        else
+            findings.push_back(
+                error(Code::Usage, fmt::format("{} is a second PTX file.", path), "Name one PTX file.", {path}));
+    }
+    return findings;
+}
+
+} // namespace wd

@@ -1,0 +1,38 @@
+#include "compiler/service/build_service.h"
+#include "compiler/service/compile_sources.h"
+#include "compiler/wheels.h"
+#include "os/messages.h"
+
+#include <future>
+
+namespace wd {
+namespace {
+
+class Server {
+public:
+    Build answer(BuildRequest& request) {
+        if (m_preparing.valid()) m_preparing.get();
+        Build result = build(request);
+        // This runs while the client has its answer. One that wants only this build ends us, and never waits for it.
+        m_preparing = std::async(std::launch::async, prepareForEdits, std::move(request.sources));
+        return result;
+    }
+
+    static std::string answer(FetchCompilerRequest& request) {
+        return require(fetchCompiler(request.wheelFolder)).root.string();
+    }
+
+    template <class Request> typename Request::Reply answer(const Request& request) { return wd::answer(request); }
+
+private:
+    std::future<void> m_preparing;
+};
+
+} // namespace
+
+void serveBuilds(const Channel& channel) {
+    Server server;
+    serveMessages<BuildProtocol>(channel, server);
+}
+
+} // namespace wd

@@ -1,0 +1,52 @@
+#pragma once
+
+// NVRTC and libclang run in a process of their own, `warpdesk-cli serve`. Half-typed code can crash them, and only
+// a kill stops them.
+
+#include "compiler/service/build.h"
+#include "compiler/service/editor_requests.h"
+#include "os/process.h"
+
+#include <stop_token>
+
+namespace wd {
+
+/// See fetchCompiler(). Here it can be stopped.
+struct FetchCompilerRequest {
+    using Reply = std::string; ///< The folder that it is in now.
+
+    std::string wheelFolder;
+
+    void serialize(auto& archive) { archive(wheelFolder); }
+};
+
+using BuildProtocol = std::variant<BuildRequest, CompletionRequest, CallTipRequest, SymbolRequest, FormatRequest,
+                                   MachineCodeRequest, ComparisonRequest, FetchCompilerRequest>;
+
+/// Answers requests until the client goes away.
+void serveBuilds(const Channel& channel);
+
+/// For one request, and for the server together with the tools that it starts.
+struct CompilerLimits {
+    std::chrono::seconds time{300};
+    std::uint64_t memoryBytes = std::uint64_t{4} << 30;
+};
+
+/// Keeps one such process warm. Its calls block, and belong to one thread at a time.
+class BuildClient {
+public:
+    BuildClient() : BuildClient(CompilerLimits{}) {}
+    explicit BuildClient(CompilerLimits limits);
+
+    /// A stop request kills the process; the next call starts another.
+    Build build(const BuildRequest& request, const std::stop_token& stop = {});
+    /// The same for any request of the protocol.
+    template <class Request>
+    Result<typename Request::Reply> ask(const Request& request, const std::stop_token& stop = {});
+
+private:
+    ServerProcess m_process;
+    CompilerLimits m_limits;
+};
+
+} // namespace wd

@@ -1,0 +1,63 @@
+#include "compiler/service/editor_requests.h"
+
+#include "compiler/ptxas.h"
+#include "compiler/service/compile_sources.h"
+#include "ptx/parser.h"
+#include "source/typing.h"
+
+namespace wd {
+namespace {
+
+void requireNoErrors(const Findings& findings) {
+    if (const auto first = std::ranges::find(findings, Severity::Error, &Finding::severity); first != findings.end())
+        throw Failure(*first);
+}
+
+Listing listingOf(const TextFile& ptx, const ComparisonRequest& request) {
+    if (!request.comparesSass) return listPtx(ptx.text);
+    const std::string target = require(ptx::parse(ptx.text, ptx.path)).targets.front();
+    MachineCode code = answer(MachineCodeRequest{ptx, target, request.sources.options, true});
+    requireNoErrors(code.findings);
+    return std::move(code.sass);
+}
+
+} // namespace
+
+std::vector<Completion> answer(const CompletionRequest& request) {
+    return completionsAt(request);
+}
+
+std::vector<CallTip> answer(const CallTipRequest& request) {
+    return callTipsAt(request);
+}
+
+SymbolInfo answer(const SymbolRequest& request) {
+    return symbolAt(request);
+}
+
+TextFile answer(const FormatRequest& request) {
+    return {request.path, require(formatted(request))};
+}
+
+MachineCode answer(const MachineCodeRequest& request) {
+    Assembly assembly = require(assemble(request.ptx, request.target, request.options));
+    MachineCode code{std::move(assembly.findings), {}, fmt::format("{}, {}", assembly.assembler, assembly.target)};
+    if (!request.wantsSass || assembly.cubin.empty()) return code;
+    if (const Result<std::string> disassembly = disassemble(assembly.cubin))
+        code.sass = listSass(*disassembly);
+    else
+        code.findings.push_back(disassembly.error());
+    return code;
+}
+
+Comparison answer(const ComparisonRequest& request) {
+    TextFile before = request.before.value_or(TextFile{request.after.path});
+    if (!request.before) {
+        Compilation compilation = compileSources(request.sources);
+        requireNoErrors(compilation.findings);
+        before.text = std::move(compilation.ptx);
+    }
+    return require(compareListings(listingOf(before, request), listingOf(request.after, request), request.entry));
+}
+
+} // namespace wd

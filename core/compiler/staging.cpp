@@ -1,0 +1,86 @@
+#include "compiler/staging.h"
+
+#include "base/text.h"
+
+namespace fs = std::filesystem;
+
+namespace wd {
+namespace {
+
+fs::path realFolder(const fs::path& folder) {
+    std::error_code ignored;
+    const fs::path real = fs::weakly_canonical(fs::absolute(folder.empty() ? "." : folder, ignored), ignored);
+    return real.has_filename() ? real : real.parent_path();
+}
+
+std::string inStringLiteral(std::string_view text) {
+    return replaced(replaced(replaced(text, "\\", "\\\\"), "\"", "\\\""), "\n", "\\n");
+}
+
+void writeAs(const fs::path& staged, const TextFile& file) {
+    std::error_code failure;
+    fs::remove(staged, failure); // It may be a link to the user's file, through which nothing must be written.
+    if (failure)
+        raise(Code::FileUnwritable, fmt::format("{} cannot be replaced: {}.", staged.string(), failure.message()),
+              "Set TMPDIR to a folder that you may write in.");
+    require(writeFile(staged,
+                      fmt::format("#line 1 \"{}\"\n{}", inStringLiteral(file.path), withoutByteOrderMark(file.text))));
+}
+
+} // namespace
+
+bool isPlainPath(std::string_view path) {
+    return !path.starts_with('-') && !path.starts_with('@') && path.find_first_of("$`\"'\\,\n\r") == std::string::npos;
+}
+
+fs::path Staging::openTwin(const fs::path& original) {
+    const fs::path twin =
+        original.has_relative_path() ? openTwin(original.parent_path()) / original.filename() : mirror();
+    if (!m_twins.insert(original).second) return twin;
+    std::error_code failure;
+    fs::remove(twin, failure);
+    if (!fs::create_directory(twin, failure))
+        raise(Code::FileUnwritable, fmt::format("The folder {} cannot be made.", twin.string()),
+              "Set TMPDIR to a folder that you may write in.");
+    for (const fs::path& entry : listFolder(original)) fs::create_symlink(entry, twin / entry.filename(), failure);
+    return twin;
+}
+
+void Staging::overlay(const TextFile& file) {
+    if (const Result<TextFile> saved = readTextFile(file.path); saved && saved->text == file.text) return;
+    const fs::path path(file.path);
+    writeAs(openTwin(realFolder(path.parent_path())) / path.filename(), file);
+}
+
+std::string Staging::folderPath(const std::string& folder) {
+    if (m_twins.empty() && isPlainPath(folder)) return folder;
+    const fs::path real = realFolder(folder);
+    const fs::path alias = m_folder.path() / fmt::format("folder{}", m_aliases.size());
+    std::error_code ignored; // nvcc then says what it cannot find.
+    fs::create_directory_symlink(m_twins.empty() ? real : mirror() / real.relative_path(), alias, ignored);
+    m_aliases.emplace_back(alias.string() + "/", (fs::path(folder) / "").string());
+    return alias.string();
+}
+
+std::string Staging::filePath(const TextFile& file) {
+    const fs::path path(file.path);
+    std::string name = fileNameOf(path);
+    if (!isPlainPath(name)) {
+        name = "warpdesk_source.cu";
+        writeAs(openTwin(realFolder(path.parent_path())) / name, file);
+    }
+    return (fs::path(folderPath(path.parent_path().string())) / name).string();
+}
+
+std::string Staging::restoreLog(std::string log) const {
+    for (const auto& [ours, users] : m_aliases) log = replaced(log, ours, users);
+    return replaced(log, mirror().string(), "");
+}
+
+std::string Staging::restorePtx(std::string ptx) const {
+    for (const auto& [ours, users] : m_aliases) ptx = replaced(ptx, ours, inStringLiteral(users));
+    // nvcc escapes a quote in a file's name, but no reader of PTX knows escapes.
+    return replaced(replaced(ptx, mirror().string(), ""), "\\\"", "'");
+}
+
+} // namespace wd

@@ -1,0 +1,87 @@
+#include "compiler/toolkit.h"
+
+#include "base/text.h"
+#include "compiler/versions.h"
+#include "compiler/wheels.h"
+
+namespace fs = std::filesystem;
+
+namespace wd {
+namespace {
+
+bool hasBackend(const Toolkit& toolkit, Backend backend) {
+    return (backend != Backend::Nvcc && toolkit.hasUsableNvrtc()) ||
+           (backend != Backend::Nvrtc && !toolkit.nvcc.empty());
+}
+
+std::string_view compilerFor(Backend backend) {
+    if (backend == Backend::Automatic) return "nvcc or NVRTC 11.2 or later";
+    return backend == Backend::Nvcc ? "nvcc" : "NVRTC 11.2 or later";
+}
+
+Result<Toolkit> namedToolkit(const CompileOptions& options, std::span<const Toolkit> toolkits) {
+    const std::string& name = options.toolkit;
+    std::optional<Toolkit> named;
+    for (const Toolkit& toolkit : toolkits) {
+        const bool matches = toolkit.root == name || (cudaName(toolkit.version) + ".").starts_with(name + ".");
+        if (matches && (!named || !hasBackend(*named, options.backend))) named = toolkit;
+    }
+    if (!named) named = toolkitAt(name);
+    if (!named)
+        return fail(Code::ToolkitMissing,
+                    fmt::format("{} is neither a toolkit's folder nor an installed version.", name),
+                    "Choose one of those that the doctor (warpdesk-cli doctor) lists.");
+    if (!hasBackend(*named, options.backend))
+        return fail(
+            Code::ToolkitMissing,
+            fmt::format("{} in {} has no {}.", named->name(), named->root.string(), compilerFor(options.backend)),
+            "Choose another toolkit, or the other backend.");
+    return *named;
+}
+
+} // namespace
+
+std::string Toolkit::name() const {
+    return version == 0 ? "CUDA of unknown version" : "CUDA " + cudaName(version);
+}
+
+std::vector<Toolkit> installedToolkits() {
+    static std::mutex mutex;
+    static std::optional<std::array<fs::file_time_type, 2>> searchedAt;
+    static std::vector<Toolkit> toolkits;
+    const std::scoped_lock lock(mutex);
+    std::error_code ignored;
+    const std::array fetchedAt{fs::last_write_time(fetchedCompilerFolder(), ignored),
+                               fs::last_write_time(spareToolkitsFolder(), ignored)};
+    if (searchedAt != fetchedAt) {
+        searchedAt = fetchedAt;
+        toolkits = discoverToolkits();
+    }
+    return toolkits;
+}
+
+std::vector<Toolkit> findToolkits() {
+    std::vector<Toolkit> toolkits = installedToolkits();
+    std::erase_if(toolkits, [](const Toolkit& toolkit) { return !toolkit.hasUsableNvrtc(); });
+    return toolkits;
+}
+
+Result<Toolkit> chooseToolkit(const CompileOptions& options, std::span<const Toolkit> toolkits) {
+    if (!options.toolkit.empty()) return namedToolkit(options, toolkits);
+    // Where none suits the device, the usual one compiles, and what follows says why that will not do.
+    for (const Destination& destination : {Destination{{}, options.deviceCapability, options.driverVersion}, {}})
+        for (const Toolkit& toolkit : toolkits)
+            if (hasBackend(toolkit, options.backend) && destination.accepts(toolkit.version)) return toolkit;
+    return fail(compilerMissing(fmt::format("No CUDA toolkit with {} was found, so sources cannot be compiled.",
+                                            compilerFor(options.backend))));
+}
+
+QuickFix chooseToolkitFix(const Toolkit& toolkit) {
+    return {QuickFix::Action::ChooseToolkit, "Compile with " + toolkit.name(), toolkit.root.string()};
+}
+
+QuickFix chooseTargetFix(int target) {
+    return {QuickFix::Action::ChooseTarget, fmt::format("Compile for sm_{}", target), fmt::format("sm_{}", target)};
+}
+
+} // namespace wd

@@ -1,0 +1,128 @@
+#include "os/files.h"
+
+#include "base/text.h"
+#include "os/wsl.h"
+
+#include <algorithm>
+#include <cstring>
+
+namespace fs = std::filesystem;
+
+namespace wd {
+namespace {
+
+/// A file of the same name one folder up or down, or of a similar name in the same folder.
+std::optional<fs::path> findNearby(const fs::path& missing) {
+    std::error_code ignored;
+    const fs::path folder = missing.has_parent_path() ? missing.parent_path() : ".";
+    std::vector<fs::path> folders{".", folder / ".."};
+    std::vector<std::string> names;
+    for (const fs::path& entry : listFolder(folder)) {
+        if (fs::is_directory(entry, ignored))
+            folders.push_back(entry);
+        else if (extensionOf(entry) == extensionOf(missing))
+            names.push_back(fileNameOf(entry));
+    }
+    for (const fs::path& other : folders)
+        if (fs::is_regular_file(other / missing.filename(), ignored))
+            return (other / missing.filename()).lexically_normal();
+    if (const auto name = nearMatch(fileNameOf(missing), names)) return missing.parent_path() / *name;
+    return std::nullopt;
+}
+
+Finding missingFile(const fs::path& path) {
+    if (isWindowsPath(path.string()))
+        return error(Code::FileMissing,
+                     fmt::format("{} is a Windows path, on no drive that is mounted here.", path.string()),
+                     "Give the file's path on this machine.", {path.string()});
+    std::error_code ignored;
+    const std::optional<fs::path> nearby = findNearby(path);
+    return error(Code::FileMissing,
+                 fmt::format("There is no file {} in {}.", fileNameOf(path),
+                             fs::absolute(path, ignored).lexically_normal().parent_path().string()),
+                 nearby ? fmt::format("Did you mean {}?", nearby->string())
+                        : "Check the name and the folder, and that the step which writes the file succeeded.",
+                 {path.string()});
+}
+
+} // namespace
+
+Result<std::ifstream> openForReading(const fs::path& path) {
+    std::error_code ignored;
+    const fs::file_status status = fs::status(path, ignored);
+    if (status.type() == fs::file_type::not_found) return fail(missingFile(path));
+    if (fs::exists(status) && !fs::is_regular_file(status))
+        return fail(Code::FileMissing, fmt::format("{} is not an ordinary file.", path.string()),
+                    "Name a file, not a folder or a device.", {path.string()});
+    std::ifstream stream(path, std::ios::binary);
+    if (!stream)
+        return fail(Code::FileMissing, fmt::format("{} cannot be read: {}.", path.string(), std::strerror(errno)),
+                    "Check the file's permissions.", {path.string()});
+    return stream;
+}
+
+Result<TextFile> readTextFile(const fs::path& path) {
+    return attempt([&] {
+        std::ifstream stream = require(openForReading(path));
+        std::error_code ignored;
+        const std::uint64_t sizeBytes = fs::file_size(path, ignored);
+        if (sizeBytes > kMaxTextBytes)
+            raise(Code::Limit, fmt::format("{} is larger than {} MiB.", path.string(), kMaxTextBytes >> 20),
+                  "Split it into smaller files.", {path.string()});
+        std::string text(sizeBytes, '\0');
+        stream.read(text.data(), static_cast<std::streamsize>(sizeBytes));
+        text.resize(static_cast<std::size_t>(stream.gcount()));
+        return TextFile{path.string(), std::move(text)};
+    });
+}
+
+Result<void> writeFile(const fs::path& path, const std::function<void(std::ostream&)>& write) {
+    std::error_code failure;
+    // A symbolic link stays a link, and a device such as /dev/stdout is written in place.
+    const bool inPlace = fs::is_other(path, failure);
+    const fs::path target = inPlace ? path : fs::weakly_canonical(path, failure);
+    const Scratch scratch(target.parent_path() / ".warpdesk-", ".part");
+    const fs::path draft = inPlace ? target : scratch.path();
+    return attempt([&] {
+        const auto check = [&](bool succeeded) {
+            if (!succeeded)
+                raise(Code::FileUnwritable,
+                      fmt::format("{} cannot be written: {}.", path.string(), std::strerror(errno)),
+                      "Check that the folder exists, that you may write there, and that the disk has room.",
+                      {path.string()});
+        };
+        const fs::file_status old = fs::status(target, failure);
+        check(!fs::exists(old) || isWritable(target));
+        std::ofstream stream(draft, std::ios::binary);
+        check(stream.good());
+        write(stream);
+        stream.close();
+        check(stream.good());
+        if (inPlace) return;
+        if (fs::exists(old)) fs::permissions(draft, old.permissions(), failure);
+        check(std::rename(draft.c_str(), target.c_str()) == 0);
+    });
+}
+
+Result<void> writeFile(const fs::path& path, std::string_view bytes) {
+    return writeFile(path, [&](std::ostream& stream) { stream << bytes; });
+}
+
+std::string extensionOf(const fs::path& path) {
+    return lowercase(path.extension().string());
+}
+std::string fileNameOf(const fs::path& path) {
+    return path.filename().string();
+}
+
+std::vector<fs::path> listFolder(const fs::path& folder) {
+    std::vector<fs::path> entries;
+    std::error_code failure;
+    for (fs::directory_iterator entry(folder, failure); !failure && entry != fs::directory_iterator();
+         entry.increment(failure))
+        entries.push_back(entry->path());
+    std::ranges::sort(entries);
+    return entries;
+}
+
+} // namespace wd

@@ -1,0 +1,18 @@
+#pragma once
+
+// Linux inside Windows, through WSL2.
+
+#include <string>
+#include <string_view>
+
+namespace wd {
+
+/// Where WSL puts the Windows driver's library. The loader does not always know the folder.
+constexpr const char* kWslDriver = "/usr/lib/wsl/lib/libcuda.so.1";
+
+/// Whether the path starts with a drive letter, as `C:\data` and `C:/data` do.
+bool isWindowsPath(std::string_view path);
+/// Under WSL, a Windows path becomes that of its drive's mount. Any other path stays as it is.
+std::string localPath(std::string path);
+
+} // namespace wd

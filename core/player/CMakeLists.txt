@@ -1,0 +1,1 @@
+warpdesk_library(player LINKS wd_launch wd_worker_client)

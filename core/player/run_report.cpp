@@ -1,0 +1,99 @@
+#include "player/run_report.h"
+
+#include "base/text.h"
+
+#include <algorithm>
+
+namespace wd {
+namespace {
+
+std::optional<KernelTimes> summarizeTimes(std::vector<double> samplesMs) {
+    if (samplesMs.empty()) return std::nullopt;
+    std::ranges::sort(samplesMs);
+    return KernelTimes{(samplesMs[samplesMs.size() / 2] + samplesMs[(samplesMs.size() - 1) / 2]) / 2, samplesMs.front(),
+                       samplesMs.back()};
+}
+
+} // namespace
+
+std::string RunReport::summary() const {
+    if (!times) return fmt::format("The kernel did not finish on {}.", device.name);
+    const std::string what = plan->steps.size() == 1 ? fmt::format("a grid of {} with blocks of {}",
+                                                                   toText(geometry.grid), toText(geometry.block))
+                                                     : fmt::format("{} launches", plan->steps.size());
+    if (plan->options.sanitize)
+        return fmt::format("Checked {} on {}: {}.", what, device.name,
+                           hasErrors(findings) ? "see the findings" : "no bug was found");
+    if (plan->options.profile) return fmt::format("Profiled {} on {}.", what, device.name);
+    const auto met = std::ranges::count(differences, 0U, &Difference::differingCount);
+    return fmt::format(
+        "Ran {} on {} in {:.3f} ms{}.{}", what, device.name, times->medianMs,
+        device.isGpu() ? "" : ", which says nothing of a GPU's time",
+        differences.empty() ? "" : fmt::format(" {} of {} met.", met, counted(differences.size(), "expectation")));
+}
+
+void RunReport::add(RunResult result) {
+    hasOutputs = result.hasOutputs;
+    const bool failed = hasErrors(result.findings);
+    for (Finding& finding : std::exchange(result.findings, {})) {
+        // What a repeated launch finds, it finds again.
+        if (stepsDone > 0 && finding.severity != Severity::Error &&
+            std::ranges::any_of(findings, [&](const Finding& known) {
+                return known.code == finding.code && known.where == finding.where;
+            }))
+            continue;
+        if (plan->steps.size() > 1)
+            finding.message = fmt::format("In {}: {}", plan->describeStep(stepsDone), finding.message);
+        findings.push_back(std::move(finding));
+    }
+    if (const std::string more = std::exchange(result.printed, {});
+        printed.size() + more.size() <= kMaxPrintedBytes || printed.empty())
+        printed += more;
+    else
+        findings.push_back(printLimitFinding());
+    LaunchReport& launch = launches[plan->steps[stepsDone].launch];
+    if (const std::optional<Profile> more = std::exchange(result.profile, {});
+        more && !plan->launches[plan->steps[stepsDone].launch].isReference)
+        (profile ? *profile : profile.emplace()).add(*more);
+    const bool isFinished = !result.kernelMs.empty();
+    launch.results.push_back(std::move(result));
+    if (!isFinished || failed) return;
+    ++launch.stepsDone;
+    ++stepsDone;
+}
+
+void RunReport::add(Difference difference) {
+    const PlannedExpectation& expectation = plan->expectations[differences.size()];
+    const PlannedBuffer& buffer = plan->buffers[expectation.buffer];
+    if (difference.differingCount > 0) {
+        Finding& finding = findings.emplace_back(error(
+            Code::Expectation, fmt::format("{} is not as expected: {}.", buffer.label, toText(difference, buffer.info)),
+            fmt::format("Correct the kernel. If this is only rounding, widen the tolerance; the largest errors are {}.",
+                        toText(difference.largest)),
+            expectation.where));
+        finding.occurrence = {.count = difference.differingCount,
+                              .buffer = buffer.id,
+                              .offsetBytes = static_cast<std::int64_t>(buffer.info.offsetOf(difference.worstIndex))};
+    }
+    differences.push_back(std::move(difference));
+}
+
+void RunReport::finish() {
+    KernelTimes total;
+    std::size_t timedSteps = 0;
+    for (std::size_t i = 0; i < launches.size(); ++i) {
+        std::vector<double> samplesMs;
+        for (const RunResult& result : launches[i].results) {
+            samplesMs.insert(samplesMs.end(), result.kernelMs.begin(), result.kernelMs.end());
+            const std::optional<KernelTimes> step = summarizeTimes(result.kernelMs);
+            timedSteps += step.has_value();
+            if (step && !plan->launches[i].isReference)
+                total = {total.medianMs + step->medianMs, total.minimumMs + step->minimumMs,
+                         total.maximumMs + step->maximumMs};
+        }
+        launches[i].times = summarizeTimes(std::move(samplesMs));
+    }
+    if (timedSteps == plan->steps.size()) times = total;
+}
+
+} // namespace wd

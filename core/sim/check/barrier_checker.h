@@ -1,0 +1,47 @@
+#pragma once
+
+#include "sim/check/checker.h"
+
+namespace wd::sim {
+
+struct BarrierState {
+    /// Some lanes of a warp wait at an op.
+    struct Wait {
+        const Op* op = nullptr;
+        std::uint32_t lanes = 0;
+        std::uint32_t named = 0; ///< By a collective's mask.
+        InstructionCount instructionCount = 0;
+    };
+    /// Lanes that a waiting collective named went on without it, and have made a store.
+    struct Bypass {
+        Wait wait;
+        std::uint32_t absent = 0;
+        const Op* store = nullptr;
+    };
+    struct Warp {
+        std::array<Wait, Barriers::kCount> atBarriers;
+        std::array<Wait, kWarpSize> atCollectives; ///< By lane.
+        std::uint32_t inCollectives = 0;
+        std::vector<Bypass> bypasses;
+    };
+
+    std::vector<Warp> warps;
+};
+
+/// Finds lanes of one warp at different __syncthreads(), and member masks that do not match the lanes that call.
+class BarrierChecker : public Checker<BarrierState> {
+public:
+    using Checker::Checker;
+
+    void onStart(Block& block) override;
+    void before(Block& block, const Op& op) override;
+    void onAccess(Block& block, const MemoryEvent& event) override;
+    void onBarrier(Block& block, std::uint32_t number, const LaneSet& woken) override;
+    void onWarpCollective(Block& block, const WarpCollective& collective) override;
+
+private:
+    void arriveAtBarrier(Block& block, const Op& op, std::uint32_t warp);
+    void arriveAtCollective(Block& block, const Op& op, std::uint32_t warp);
+};
+
+} // namespace wd::sim

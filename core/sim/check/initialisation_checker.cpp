@@ -1,0 +1,253 @@
+#include "sim/check/initialisation_checker.h"
+
+#include <numeric>
+#include <utility>
+
+namespace wd::sim {
+namespace {
+
+using ptx::Space;
+using Role = OpSemantics::Role;
+
+constexpr std::uint32_t kRegisterBytes = 8;
+
+} // namespace
+
+InitialisationChecker::InitialisationChecker(const CheckContext& context, const AddressMap& addresses,
+                                             std::span<const BoundBuffer> buffers)
+    : Checker(context), m_globals(addresses.window(Space::Global).regions.size()) {
+    for (std::size_t index = 0; index < m_globals.size(); ++index) {
+        const auto buffer =
+            std::ranges::find(buffers, addresses.window(Space::Global).regions[index].buffer, &BoundBuffer::id);
+        if (buffer == buffers.end() || buffer->written.empty()) continue;
+        m_globals[index] = UnwrittenBits(buffer->written.size(), true);
+        std::ranges::copy(buffer->written, m_globals[index].marks().begin());
+        m_kept.emplace_back(index, buffer->written);
+    }
+}
+
+void InitialisationChecker::finish() const {
+    for (const auto& [index, written] : m_kept) std::ranges::copy(m_globals[index].marks(), written.begin());
+}
+
+void InitialisationChecker::onStart(Block& block) {
+    InitialisationState& fresh = stateOf(block);
+    const Window& shared = block.grid.addresses.window(Space::Shared);
+    const std::uint64_t localBytes = block.grid.program.stackBytes * block.grid.shape.threadCount;
+    if (!fresh.shared) fresh.shared = UnwrittenBits(shared.storageBytes, true);
+    for (const Region& region : shared.regions)
+        fresh.shared.fill(region.offsetBytes, region.sizeBytes, !region.startsZeroed);
+    // Stacks with room for recursion are mostly untouched, and new pages are then cheaper than clearing.
+    if (constexpr std::uint64_t kClearedBytes = 1 << 20; !fresh.local || localBytes > kClearedBytes)
+        fresh.local = UnwrittenBits(localBytes, true);
+    else
+        fresh.local.fill(0, localBytes, true);
+    fresh.registers.reset(block.grid.program.slots.size(), block.grid.shape.threadCount);
+    fresh.parked.clear();
+    fresh.offered.clear();
+    fresh.received.clear();
+}
+
+void InitialisationChecker::before(Block& block, const Op& op) {
+    RegisterTaints& taints = state().registers;
+    const OpSemantics& semantics = semanticsOf(op);
+    if (op.performs || (taints.empty() && state().received.empty())) return;
+    const LaneSet& active = block.active().set;
+    const std::span<const Slot> in = op.in;
+    switch (semantics.role) {
+    case Role::Arithmetic:
+    case Role::BitMove: compute(block, op, semantics.role == Role::BitMove); return;
+    case Role::Store:
+        use(block, in.first(1));
+        if (semantics.isWarpWide) use(block, in, true);
+        break;
+    case Role::Shuffle:
+        use(block, in.first(1));
+        use(block, in.subspan(std::min<std::size_t>(2, in.size())));
+        state().offered.resize(kMaxThreads);
+        active.forEachThread([&](std::uint32_t thread) {
+            const Taint* taint = in.size() > 1 ? taints.find(in[1], thread) : nullptr;
+            state().offered[thread] = taint ? *taint : Taint{};
+        });
+        break;
+    case Role::CallResult:
+        for (const Slot slot : block.grid.program.routines[block.grid.program.callSites[op.detail].caller].savedSlots)
+            taints.clear(slot, active);
+        break;
+    case Role::Other: use(block, in, true); break;
+    default: use(block, in);
+    }
+    for (const Slot slot : op.out) taints.clear(slot, active);
+    if (semantics.role == Role::ShuffleResult && !state().received.empty())
+        active.forEachThread(
+            [&](std::uint32_t thread) { taints.set(op.out[0], thread, std::exchange(state().received[thread], {})); });
+}
+
+void InitialisationChecker::compute(Block& block, const Op& op, bool movesBits) {
+    RegisterTaints& taints = state().registers;
+    LaneSet tainted;
+    for (const Slot slot : op.in) taints.findIn(slot, block.active().set, tainted);
+    m_results.clear();
+    tainted.forEachThread([&](std::uint32_t thread) {
+        std::array<const Taint*, kMaxLaneInputs> each{};
+        std::array<std::uint64_t, kMaxLaneInputs> values{};
+        for (std::size_t i = 0; i < op.in.size(); ++i) {
+            each[i] = taints.find(op.in[i], thread);
+            values[i] = block.registers.peek(op.in[i], thread);
+        }
+        const auto operands = std::span(each).first(op.in.size());
+        m_results.emplace_back(thread, movesBits ? taintOfBitMove(*op.kernel, operands, values)
+                                                 : taintOfArithmetic(*op.kernel, operands));
+    });
+    taints.clear(op.out[0], block.active().set);
+    for (const auto& [thread, taint] : m_results) taints.set(op.out[0], thread, taint);
+}
+
+void InitialisationChecker::use(const Block& block, std::span<const Slot> slots, bool allowsCopies) {
+    for (const Slot slot : slots) {
+        LaneSet tainted;
+        state().registers.findIn(slot, block.active().set, tainted);
+        tainted.forEachThread([&](std::uint32_t thread) {
+            if (const Taint& taint = *state().registers.find(slot, thread); taint.isComputed || !allowsCopies)
+                report(block, taint);
+        });
+        // It has been reported, and what follows from it would only say so again.
+        if (!allowsCopies) state().registers.clear(slot, tainted);
+    }
+}
+
+void InitialisationChecker::onWarpCollective(Block& block, const WarpCollective& collective) {
+    if (semanticsOf(collective.op).role != Role::Shuffle) return;
+    // Shuffling the lanes' own numbers tells where each value comes from. A lane that is absent gives 0.
+    WarpOperands numbered = collective.operands;
+    std::iota(numbered.a.begin(), numbered.a.end(), 1);
+    CollectiveResult sources;
+    collective.combine(numbered, collective.lanes, sources);
+    const std::uint32_t first = collective.warp * kWarpSize;
+    for (const auto lane : SetBits{collective.lanes}) {
+        Taint taint;
+        if (sources.values[lane] == 0)
+            taint = {UINT32_MAX, true, first + lane, &block.blamed(collective.op, first + lane),
+                     observers().instructionCount()};
+        else if (!state().offered.empty())
+            taint = state().offered[first + sources.values[lane] - 1];
+        if (taint.bits == 0) continue;
+        state().received.resize(kMaxThreads);
+        state().received[first + lane] = taint;
+    }
+    if (!state().offered.empty())
+        for (const auto lane : SetBits{collective.lanes}) state().offered[first + lane] = {};
+}
+
+const UnwrittenBits* InitialisationChecker::marksOf(const Storage& storage, bool makes) {
+    if (storage.space == Space::Shared) return &state().shared;
+    if (storage.space == Space::Local) return &state().local;
+    if (storage.space != Space::Global) return nullptr;
+    UnwrittenBits& marks = m_globals[storage.index];
+    if (!marks && makes) marks = UnwrittenBits(storage.bytes.size(), false);
+    return marks ? &marks : nullptr;
+}
+
+void InitialisationChecker::onAccess(Block& block, const MemoryEvent& event) {
+    const OpSemantics& semantics = semanticsOf(event.op);
+    if (const UnwrittenBits* marks = marksOf(event.storage, false)) {
+        const bool reads = event.writes() ? semantics.needsOldValue : semantics.role != Role::Copy;
+        if (reads && marks->isAnyUnwritten(event)) load(block, event, *marks);
+        if (event.writes()) marks->markWritten(event);
+    }
+    if (semantics.role == Role::Store && !semantics.isWarpWide && !state().registers.empty()) store(block, event);
+}
+
+Taint InitialisationChecker::taintAt(const Block& block, const MemoryEvent& event, const UnwrittenBits& marks,
+                                     std::uint32_t thread, std::uint32_t skipBytes, std::uint32_t sizeBytes) const {
+    const std::uint64_t bits = marks.get(event.offsetOf(thread) + skipBytes, sizeBytes);
+    if (bits == 0) return {};
+    Taint taint{
+        bits, false, thread, &block.blamed(event.op, thread), observers().instructionCount(), Cell::of(event, thread)};
+    taint.cell.offsetBytes += skipBytes;
+    taint.cell.sizeBytes = sizeBytes;
+    const auto parked = state().parked.find(event.hosts[thread] + skipBytes + std::countr_zero(bits) / 8);
+    if (parked != state().parked.end()) taint = parked->second;
+    taint.bits = bits;
+    return taint;
+}
+
+/// Only a plain load makes a copy; an atomic, printf and a matrix load put the value to use.
+void InitialisationChecker::load(const Block& block, const MemoryEvent& event, const UnwrittenBits& marks) {
+    const OpSemantics& semantics = semanticsOf(event.op);
+    const bool copies = semantics.role == Role::Load && !semantics.isWarpWide;
+    const std::uint32_t sizeBytes = copies ? event.access.sizeBytes / static_cast<std::uint32_t>(event.op.out.size())
+                                           : std::min(event.access.sizeBytes, kRegisterBytes);
+    event.threads.forEachThread([&](std::uint32_t thread) {
+        for (std::uint32_t part = 0; part * sizeBytes < event.access.sizeBytes; ++part) {
+            const Taint taint = taintAt(block, event, marks, thread, part * sizeBytes, sizeBytes);
+            if (copies)
+                state().registers.set(event.op.out[part], thread, taint);
+            else if (taint.bits != 0)
+                report(block, taint);
+        }
+    });
+}
+
+void InitialisationChecker::store(const Block& block, const MemoryEvent& event) {
+    const std::span<const Slot> values = std::span(event.op.in).subspan(1);
+    const std::uint32_t sizeBytes = event.access.sizeBytes / static_cast<std::uint32_t>(values.size());
+    const bool isLocal = event.storage.space == Space::Local;
+    for (std::uint32_t part = 0; part < values.size(); ++part) {
+        LaneSet tainted;
+        state().registers.findIn(values[part], event.threads, tainted);
+        tainted.forEachThread([&](std::uint32_t thread) {
+            Taint taint = *state().registers.find(values[part], thread);
+            taint.bits &= lowBytes(sizeBytes);
+            if (taint.bits == 0) return;
+            if (!isLocal && (taint.isComputed || !taint.isWholeBytes())) return report(block, taint);
+            const std::uint32_t skipBytes = part * sizeBytes;
+            marksOf(event.storage, true)->set(event.offsetOf(thread) + skipBytes, sizeBytes, taint.bits);
+            for (std::uint32_t byte = 0; isLocal && byte < sizeBytes; ++byte)
+                state().parked[event.hosts[thread] + skipBytes + byte] = taint;
+        });
+    }
+}
+
+void InitialisationChecker::onFrameCopy(Block& block, const FrameCopy& copy) {
+    const auto offsetOf = [&](const std::byte* host) {
+        return static_cast<std::size_t>(host - block.memory.stackOf(0));
+    };
+    if (!copy.from) return state().local.fill(offsetOf(copy.to), copy.sizeBytes, false);
+    const std::span<std::byte> marks = state().local.marks();
+    std::copy_n(&marks[offsetOf(copy.from)], copy.sizeBytes, &marks[offsetOf(copy.to)]);
+    std::map<const std::byte*, Taint>& parked = state().parked;
+    parked.erase(parked.lower_bound(copy.to), parked.lower_bound(copy.to + copy.sizeBytes));
+    for (auto byte = parked.lower_bound(copy.from); byte != parked.end() && byte->first < copy.from + copy.sizeBytes;
+         ++byte)
+        parked[copy.to + (byte->first - copy.from)] = byte->second;
+}
+
+void InitialisationChecker::onHeapChange(Block& block, std::uint64_t address, std::optional<std::uint64_t> sizeBytes) {
+    if (sizeBytes)
+        marksOf(block.memory.storageOf(Space::Global, address), true)
+            ->fill(address - block.grid.addresses.heapAddress(), *sizeBytes, true);
+}
+
+void InitialisationChecker::report(const Block& block, const Taint& taint) {
+    const Code code = taint.cell.region ? Code::Uninitialized : Code::Barrier;
+    bugs().report({code, observers().siteOf(block, *taint.origin, taint.thread)}, [&] {
+        const bool isBuffer = taint.cell.region && taint.cell.region->buffer;
+        Finding finding = bugs().about(
+            block, *taint.origin, taint.thread,
+            taint.cell.region
+                ? error(
+                      code,
+                      fmt::format("reads {}, which nothing has written, and computes with it.", taint.cell.name()),
+                      isBuffer
+                          ? "Write it first, or start the buffer as zeros."
+                          : "Give it a value first: shared, local and allocated memory start with whatever was there.")
+                : error(code, "shuffles a value from a lane that takes no part, and uses the undefined result.",
+                        "Have that lane call the shuffle too, with its bit in the mask, or leave its value unused."));
+        finding.occurrence->instructionCount = taint.instructionCount;
+        if (taint.cell.region) taint.cell.addTo(*finding.occurrence);
+        return finding;
+    });
+}
+
+} // namespace wd::sim

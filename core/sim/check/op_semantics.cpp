@@ -1,0 +1,112 @@
+#include "sim/check/op_semantics.h"
+
+namespace wd::sim {
+namespace {
+
+using Role = OpSemantics::Role;
+
+bool isOneOf(std::string_view name, std::initializer_list<std::string_view> names) {
+    return std::ranges::count(names, name) > 0;
+}
+
+/// For the op that marks an instruction which the interpreter has no need to carry out.
+OpSemantics ofMark(const ptx::Instruction& instruction) {
+    const std::string_view name = instruction.name();
+    if ((name == "membar" || name == "fence") && !instruction.has("proxy"))
+        return {.role = Role::Fence,
+                .acquires = !instruction.has("release"),
+                .releases = !instruction.has("acquire"),
+                .isBlockScoped = instruction.has("cta")};
+    if (name != "cp") return {};
+    if (instruction.has("commit_group")) return {Role::CommitCopies};
+    if (instruction.has("wait_group") && !instruction.operands.empty())
+        return {.role = Role::AwaitCopies, .groupsToLeave = static_cast<std::uint32_t>(instruction.operands[0].bits)};
+    if (instruction.has("wait_all") || instruction.has("arrive"))
+        return {.role = Role::AwaitCopies, .awaitsUncommitted = true};
+    return {};
+}
+
+OpSemantics ofRendezvous(const ptx::Instruction& instruction) {
+    const std::string_view name = instruction.name();
+    if (name == "call") return {Role::Call};
+    if (name == "shfl") return {Role::Shuffle};
+    if (isOneOf(name, {"vote", "match", "redux", "elect"})) return {Role::Collective};
+    if (!isOneOf(name, {"bar", "barrier"}) || instruction.has("warp")) return {Role::WarpSync};
+    return {.role = instruction.has("arrive") ? Role::BarrierArrival : Role::BarrierWait,
+            .isAligned = name == "bar" || instruction.has("aligned")};
+}
+
+OpSemantics ofMemoryBarrier(const ptx::Instruction& instruction) {
+    if (instruction.has("init")) return {.role = Role::Update, .changes = true};
+    const bool waits = instruction.has("test_wait") || instruction.has("try_wait");
+    return {.role = Role::Update,
+            .isStrong = true,
+            .listens = waits,
+            .changes = !waits,
+            .needsOldValue = true,
+            .acquires = waits,
+            .releases = !waits,
+            .isBlockScoped = true};
+}
+
+OpSemantics ofAccess(const ptx::Instruction& instruction, Role role, std::span<const std::uint32_t> readCounts) {
+    const bool acquires = instruction.has("acquire") || instruction.has("acq_rel");
+    const bool releases = instruction.has("release") || instruction.has("acq_rel");
+    const bool usesResult =
+        std::ranges::any_of(instruction.writtenRegisters(), [&](std::uint32_t reg) { return readCounts[reg] > 0; });
+    return {.role = role,
+            .isStrong = role == Role::Update || acquires || releases || instruction.has("relaxed"),
+            .isVolatile = instruction.has("volatile"),
+            .bypassesCache = instruction.has("cg") || instruction.has("cv"),
+            .listens = usesResult || acquires,
+            .changes = role != Role::Load,
+            .isCompareAndSwap = instruction.has("cas"),
+            .needsOldValue = role == Role::Update && !instruction.has("exch"),
+            .acquires = acquires,
+            .releases = releases,
+            .isBlockScoped = instruction.has("cta")};
+}
+
+bool mayMoveBits(const ptx::Instruction& instruction) {
+    const std::string_view name = instruction.name();
+    if (name == "cvt") return !instruction.has("sat") && std::ranges::none_of(instruction.types(), ptx::isFloat);
+    // The last few are here for the sake of the conversions that their operands may need.
+    return isOneOf(name, {"mov", "selp", "and", "or", "shl", "shr", "shf", "prmt", "bfi", "bfe", "ld", "st", "atom"});
+}
+
+OpSemantics semanticsOf(const Op& op, const OpSemantics& previous, std::span<const std::uint32_t> readCounts) {
+    if (!op.instruction) return {};
+    const ptx::Instruction& instruction = *op.instruction;
+    const std::string_view name = instruction.name();
+    if (op.performs) return ofMark(instruction);
+    if (op.kernel) return {mayMoveBits(instruction) ? Role::BitMove : Role::Arithmetic};
+    if (previous.role == Role::Shuffle) return {Role::ShuffleResult};
+    if (previous.role == Role::Call) return {Role::CallResult};
+    if (op.in.empty()) return {};
+    if (!op.targets.empty()) return {Role::Branch};
+    if (op.suspends) return ofRendezvous(instruction);
+    if (name == "call") return {op.in.size() == 1 ? Role::SystemCall : Role::Other};
+    if (name == "mbarrier" || (name == "cp" && !op.out.empty())) return ofMemoryBarrier(instruction);
+    if (name == "cp") return {.role = Role::Copy, .changes = true, .isAsynchronous = !instruction.has("bulk")};
+    if (isOneOf(name, {"ld", "ldu"})) return ofAccess(instruction, Role::Load, readCounts);
+    if (name == "st") return ofAccess(instruction, Role::Store, readCounts);
+    if (isOneOf(name, {"atom", "red"})) return ofAccess(instruction, Role::Update, readCounts);
+    if (name == "ldmatrix" || instruction.has("load")) return {.role = Role::Load, .isWarpWide = true};
+    if (name == "stmatrix" || instruction.has("store"))
+        return {.role = Role::Store, .changes = true, .isWarpWide = true};
+    return {name == "mma" || name == "wmma" ? Role::MatrixProduct : Role::Other};
+}
+
+} // namespace
+
+SemanticsTable::SemanticsTable(const Program& program) : m_program(program) {
+    const ptx::Function* function = nullptr;
+    std::vector<std::uint32_t> readCounts;
+    OpSemantics previous;
+    for (const Op& op : program.ops) {
+        if (op.function != function) readCounts = (function = op.function)->countReads();
+        previous = m_byPc.emplace_back(semanticsOf(op, previous, readCounts));
+    }
+}
+
+} // namespace wd::sim

@@ -1,0 +1,30 @@
+#include "sim/check/sanitizer.h"
+
+namespace wd::sim {
+
+Sanitizer::Sanitizer(ObserverHost& observers, const Grid& grid, std::span<const BoundBuffer> buffers,
+                     RaceChecker::WrittenRegions& written)
+    : m_semantics(grid.program), m_bugs(observers), m_context{observers, m_semantics, m_bugs}, m_bounds(m_context),
+      m_races(m_context, grid.program, grid.geometry, written), m_initialisation(m_context, grid.addresses, buffers),
+      m_barriers(m_context), m_stalls(m_context) {
+    for (Observer* checker :
+         std::initializer_list<Observer*>{&m_bounds, &m_races, &m_initialisation, &m_barriers, &m_stalls})
+        observers.add(*checker);
+}
+
+Findings Sanitizer::finish(std::optional<Finding> fault) {
+    // Threads that overrun their allocations meet in the heap.
+    m_bugs.withdraw([&](const BugList::Key& key) {
+        return key.code == Code::Race && key.site == key.otherSite && m_bounds.hasOverrunHeap() &&
+               m_bugs.has({Code::OutOfBounds, key.site});
+    });
+    m_races.finish();
+    m_initialisation.finish();
+    // A read that came too early, in this schedule, is a race and no more.
+    m_bugs.withdraw(
+        [&](const BugList::Key& key) { return key.code == Code::Uninitialized && m_races.isInRace(key.site); });
+    if (fault) m_bugs.endWith(std::move(*fault));
+    return m_bugs.findings();
+}
+
+} // namespace wd::sim

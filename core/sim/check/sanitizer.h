@@ -1,0 +1,33 @@
+#pragma once
+
+#include "sim/check/barrier_checker.h"
+#include "sim/check/bounds_checker.h"
+#include "sim/check/initialisation_checker.h"
+#include "sim/check/race_checker.h"
+#include "sim/check/stall_checker.h"
+
+namespace wd::sim {
+
+/// All the checkers, for one run of a launch.
+class Sanitizer {
+public:
+    Sanitizer(ObserverHost& observers, const Grid& grid, std::span<const BoundBuffer> buffers,
+              RaceChecker::WrittenRegions& written);
+
+    /// See RaceChecker.
+    bool needsAnotherRun() const { return m_races.needsAnotherRun(); }
+    /// `fault` is what ended the run early.
+    Findings finish(std::optional<Finding> fault);
+
+private:
+    SemanticsTable m_semantics;
+    BugList m_bugs;
+    CheckContext m_context;
+    BoundsChecker m_bounds;
+    RaceChecker m_races;
+    InitialisationChecker m_initialisation;
+    BarrierChecker m_barriers;
+    StallChecker m_stalls;
+};
+
+} // namespace wd::sim

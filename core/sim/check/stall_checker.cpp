@@ -1,0 +1,82 @@
+#include "sim/check/stall_checker.h"
+
+namespace wd::sim {
+namespace {
+
+std::uint64_t digestOf(const Block& block) {
+    std::uint64_t digest = block.clock;
+    const auto mix = [&](std::uint64_t value) { digest = (std::rotl(digest, 23) ^ value) * 0x9e3779b97f4a7c15; };
+    block.forEachWaitingBatch([&](const Batch& batch, Block::Wait) {
+        mix(batch.at.priority());
+        for (const std::uint32_t lanes : batch.threads.lanes) mix(lanes);
+    });
+    const std::vector<SlotInfo>& slots = block.grid.program.slots;
+    for (Slot slot = 0; slot < slots.size(); ++slot)
+        if (slots[slot].role == SlotInfo::Role::Persistent)
+            block.scheduler.live().forEachThread(
+                [&](std::uint32_t thread) { mix(block.registers.peek(slot, thread)); });
+    for (const CallStack& stack : block.callStacks) {
+        std::ranges::for_each(stack.returnAddresses, mix);
+        std::ranges::for_each(stack.values, mix);
+    }
+    return digest;
+}
+
+} // namespace
+
+void StallChecker::noteProgress() {
+    ++m_spell;
+    m_quietTurns = m_repeatedTurns = 0;
+}
+
+void StallChecker::onStart(Block&) {
+    ++m_residents;
+    noteProgress();
+}
+
+void StallChecker::before(Block& block, const Op& op) {
+    if (op.targets.empty() || m_quietTurns == 0 || std::ranges::min(op.targets) > block.grid.program.pcOf(op)) return;
+    state().looper = block.active().set.firstThread();
+    state().loop = &block.blamed(op, state().looper);
+}
+
+void StallChecker::onAccess(Block&, const MemoryEvent& event) {
+    if (m_quietTurns == 0 || !event.writes()) return;
+    event.threads.forEachThread([&](std::uint32_t thread) {
+        for (const std::byte& byte : std::span(event.hosts[thread], event.access.sizeBytes))
+            m_overwritten.emplace_back(&byte, byte);
+    });
+}
+
+void StallChecker::after(Block&, const Op&) {
+    if (m_overwritten.empty()) return;
+    if (std::ranges::any_of(m_overwritten, [](const auto& old) { return *old.first != old.second; })) noteProgress();
+    m_overwritten.clear();
+}
+
+void StallChecker::onPause(Block& block, Block::Pause pause) {
+    if (pause == Block::Pause::Finished) {
+        --m_residents;
+        return noteProgress();
+    }
+    // Blocks at a grid's barrier wait a round or two for the last.
+    if (++m_quietTurns <= 2 * m_residents) return;
+    StallState& own = state();
+    if (constexpr std::size_t kMostDigests = 1 << 12; own.spell != m_spell || own.digests.size() > kMostDigests)
+        own.digests.clear();
+    own.spell = m_spell;
+    m_repeatedTurns = own.digests.insert(digestOf(block)).second ? 0 : m_repeatedTurns + 1;
+    if (m_repeatedTurns <= m_residents || !own.loop) return;
+    throw Failure(
+        bugs().about(block, *own.loop, own.looper,
+                     pause == Block::Pause::Polling
+                         ? error(Code::Timeout,
+                                 "waits in this loop for ever: every thread is waiting, and none will change memory. "
+                                 "This is a deadlock.",
+                                 "Release the lock or set the flag on every path, and wait only for blocks that are "
+                                 "sure to be running.")
+                         : error(Code::Timeout, "never leaves this loop: it keeps coming back to the same state.",
+                                 "Check that the loop's condition can become false.")));
+}
+
+} // namespace wd::sim

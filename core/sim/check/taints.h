@@ -1,0 +1,80 @@
+#pragma once
+
+// Undefined values, followed through registers and memory bit by bit.
+
+#include "os/zeroed_memory.h"
+#include "sim/check/bug_list.h"
+
+namespace wd::sim {
+
+/// What is undefined in one lane of a register, and where that came from.
+struct Taint {
+    std::uint64_t bits = 0;
+    bool isComputed = false; ///< It is no longer a mere copy.
+    std::uint32_t thread = 0;
+    const Op* origin = nullptr; ///< The load or the shuffle, as Block::blamed() gives it.
+    InstructionCount instructionCount = 0;
+    Cell cell; ///< With no region, a shuffle took it from a lane that had no part in it.
+
+    /// A copy of a struct moves whole bytes. Part of one, as after `flags |= 4` or `x << 1`, has been computed with.
+    bool isWholeBytes() const { return (bits & 0x0101010101010101) * 0xff == bits; }
+};
+
+class RegisterTaints {
+public:
+    void reset(std::size_t slotCount, std::uint32_t threadCount);
+
+    bool empty() const { return m_taintedSlots == 0; }
+    /// Adds those of `among` in which the slot is tainted.
+    void findIn(Slot slot, const LaneSet& among, LaneSet& found) const;
+    /// Null where the lane is defined.
+    const Taint* find(Slot slot, std::uint32_t thread) const;
+    void set(Slot slot, std::uint32_t thread, const Taint& taint);
+    void clear(Slot slot, const LaneSet& threads);
+
+private:
+    struct Lanes {
+        LaneSet tainted;
+        std::vector<Taint> byThread;
+    };
+
+    std::vector<std::unique_ptr<Lanes>> m_slots;
+    std::uint32_t m_threadCount = 0;
+    std::size_t m_taintedSlots = 0;
+};
+
+/// The taint of a lanewise op's result in one thread. An operand that is defined has a null taint.
+Taint taintOfArithmetic(const LaneKernel& kernel, std::span<const Taint* const> taints);
+/// Tries the op with the undefined bits all zeros and all ones, to see which of them reach the result, and where.
+Taint taintOfBitMove(const LaneKernel& kernel, std::span<const Taint* const> taints,
+                     std::span<const std::uint64_t> values);
+
+/// Which bits of some memory nothing has written. Pages that keep their first state cost nothing.
+class UnwrittenBits {
+public:
+    UnwrittenBits() = default;
+    UnwrittenBits(std::uint64_t sizeBytes, bool startsUnwritten)
+        : m_flipped(sizeBytes), m_written(startsUnwritten ? UINT64_MAX : 0) {}
+
+    explicit operator bool() const { return m_flipped.data() != nullptr; }
+    /// 1 for each bit that has left its first state.
+    std::span<std::byte> marks() const { return m_flipped.span(); }
+
+    bool isAnyUnwritten(const MemoryEvent& event) const;
+    void markWritten(const MemoryEvent& event) const;
+    // Of up to eight bytes.
+    std::uint64_t get(std::uint64_t offsetBytes, std::uint32_t sizeBytes) const;
+    void set(std::uint64_t offsetBytes, std::uint32_t sizeBytes, std::uint64_t unwritten) const;
+    void fill(std::uint64_t offsetBytes, std::uint64_t sizeBytes, bool isUnwritten) const;
+
+private:
+    ZeroedMemory m_flipped;
+    std::uint64_t m_written = 0; ///< The marks of eight written bytes.
+};
+
+/// The bits of so many low bytes.
+constexpr std::uint64_t lowBytes(std::uint32_t count) {
+    return count >= 8 ? UINT64_MAX : (std::uint64_t{1} << 8 * count) - 1;
+}
+
+} // namespace wd::sim

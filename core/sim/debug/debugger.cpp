@@ -1,0 +1,133 @@
+#include "sim/debug/debugger.h"
+
+#include "ptx/mangled_name.h"
+#include "ptx/parser.h"
+#include "sim/debug/block_view.h"
+#include "sim/debug/navigator.h"
+
+#include <future>
+#include <utility>
+
+namespace wd::sim {
+namespace {
+
+using Verb = DebugCommand::Verb;
+
+constexpr std::chrono::milliseconds kPatience{100};
+
+/// The values that were shown, by warp, function and the path of a row.
+using Shown = std::map<std::string, std::array<std::string, kWarpSize>>;
+
+/// Marks what differs from `before`, and returns what the view shows.
+Shown markChanges(DebugView& view, const Shown& before) {
+    Shown shown;
+    if (view.stack.empty()) return shown;
+    std::vector<std::string> path{fmt::format("{} {} {} {}", view.focus.block, view.focus.thread / kWarpSize,
+                                              view.stack.size() - view.frame, view.stack[view.frame].function)};
+    for (LaneRow& row : view.rows) {
+        path.resize(row.depth + 1);
+        path.push_back(path.back() + "/" + row.name);
+        shown[path.back()] = row.values;
+        const auto earlier = before.find(path.back());
+        for (std::uint32_t lane = 0; earlier != before.end() && lane < kWarpSize; ++lane)
+            row.changedLanes |= std::uint32_t{!row.values[lane].empty() && row.values[lane] != earlier->second[lane]}
+                                << lane;
+    }
+    return shown;
+}
+
+} // namespace
+
+struct Debugger::Session {
+    Session(Launch toRun, std::vector<BoundBuffer> bound, BufferId firstAreaId)
+        : launch(std::move(toRun)), buffers(std::move(bound)), firstArea(firstAreaId),
+          module(require(ptx::parse(launch.ptx, launch.ptxName))),
+          // Registers can still be shown where the variables cannot be read.
+          info(ptx::readDebugInfo(module, launch.ptx).value_or(ptx::DebugInfo())),
+          loaded(module, launch, buffers, Purpose::Debugging), sources(loaded.program, info),
+          navigator(loaded, sources, info) {}
+    ~Session() { interrupt(); }
+
+    void interrupt() {
+        interruption.request_stop();
+        if (job.valid()) job.wait();
+    }
+
+    DebugView describe() {
+        Replay& replay = navigator.replay();
+        DebugView view{replay.hasEnded() ? DebugView::State::Finished : DebugView::State::Paused,
+                       replay.instructionCount(),
+                       arrival.reason,
+                       arrival.hasArrived,
+                       arrival.findings,
+                       replay.printed(),
+                       launch.geometry,
+                       arrival.focus};
+        if (replay.fault()) view.findings.push_back(*replay.fault());
+        if (replay.hasEnded()) return view;
+        view.cell = arrival.cell;
+        view.frame = command.verb == Verb::Look ? command.frame : 0;
+        std::vector<MemoryArea> shapes = sharedShapes;
+        for (const auto& [region, type] : replay.sharedTypes()) shapes.push_back({.name = region->name, .type = type});
+        BlockView(replay.block(), replay.op(), sources, info).describe(view, command.showsRegisters, shapes);
+        for (std::size_t i = 0; i < view.areas.size(); ++i) view.areas[i].id = firstArea + static_cast<BufferId>(i);
+        if (std::exchange(shownAtCount, view.instructionCount) != view.instructionCount)
+            shownBefore = std::exchange(shownNow, {});
+        shownNow.merge(markChanges(view, shownBefore));
+        return view;
+    }
+
+    const Launch launch;
+    const std::vector<BoundBuffer> buffers;
+    const BufferId firstArea;
+    const ptx::Module module;
+    const ptx::DebugInfo info;
+    const LoadedLaunch loaded;
+    const SourceMap sources;
+    Navigator navigator;
+
+    std::vector<MemoryArea> sharedShapes;
+
+    DebugCommand command;
+    std::stop_source interruption;
+    std::future<Navigator::Arrival> job;
+    Navigator::Arrival arrival;
+    InstructionCount shownAtCount = 0;
+    Shown shownBefore;
+    Shown shownNow;
+};
+
+Debugger::Debugger(Launch launch, std::vector<BoundBuffer> buffers, BufferId firstArea,
+                   std::vector<MemoryArea> sharedShapes) {
+    launch.options = {};
+    const std::string scope = ptx::demangle(launch.entry).plain() + "::";
+    for (MemoryArea& shape : sharedShapes)
+        if (shape.name.starts_with(scope)) shape.name.erase(0, scope.size());
+    m_session = std::make_unique<Session>(std::move(launch), std::move(buffers), firstArea);
+    m_session->sharedShapes = std::move(sharedShapes);
+}
+
+Debugger::~Debugger() = default;
+
+DebugView Debugger::perform(const DebugCommand& command) {
+    Session& session = *m_session;
+    if (command.verb != Verb::Wait) session.interrupt();
+    if (command.verb != Verb::Wait && command.verb != Verb::Pause) {
+        session.command = command;
+        session.interruption = {};
+        session.job = std::async(std::launch::async, [&session, token = session.interruption.get_token()] {
+            return session.navigator.perform(session.command, session.firstArea, token);
+        });
+    }
+    if (session.job.valid()) {
+        if (session.job.wait_for(kPatience) == std::future_status::timeout) return {};
+        Navigator::Arrival arrival = session.job.get();
+        // Looking around keeps the reason for being here.
+        if (session.command.verb == Verb::Look && session.navigator.replay().instructionCount() == session.shownAtCount)
+            arrival.reason = session.arrival.reason;
+        session.arrival = std::move(arrival);
+    }
+    return session.describe();
+}
+
+} // namespace wd::sim

@@ -1,0 +1,145 @@
+#include "sim/decode/assembler.h"
+
+#include "sim/decode/block_order.h"
+
+namespace wd::sim {
+namespace {
+
+/// Whether, up to its last use, only SIMD loops read a load's value and nothing stores. Another host thread can still
+/// change it under a racing kernel, which is harmless in those loops, but not in an address that has been checked.
+bool mayBorrow(const Op& load, const Op& lastUse) {
+    constexpr std::ptrdiff_t kFarthest = 64;
+    return &lastUse - &load < kFarthest && std::all_of(
+                                               &load + 1, &lastUse + 1,
+                                               [&](const Op& op) {
+                                                   return std::ranges::count(op.in, load.out[0]) > 0
+                                                              ? op.kernel && op.kernel->loop
+                                                              : op.kernel || op.loads;
+                                               });
+}
+
+} // namespace
+
+Assembler::Assembler(Program& program) : m_program(program) {}
+
+Slot Assembler::newRegister(Width width) {
+    m_registers.push_back(width);
+    return kProvisional + static_cast<Slot>(m_registers.size() - 1);
+}
+
+Slot Assembler::addSlot(const SlotInfo& info) {
+    m_program.slots.push_back(info);
+    return static_cast<Slot>(m_program.slots.size() - 1);
+}
+
+Slot Assembler::sharedSlot(const SlotInfo& info) {
+    const auto [known, isNew] = m_sharedSlots.try_emplace({info.width, info.role, info.bits, info.special});
+    if (isNew) known->second = addSlot(info);
+    return known->second;
+}
+
+Width Assembler::widthOf(Slot slot) const {
+    return slot >= kProvisional ? m_registers[slot - kProvisional] : m_program.slots[slot].width;
+}
+
+Assembler::Label Assembler::newLabel() {
+    m_blocks.emplace_back();
+    return static_cast<Label>(m_blocks.size() - 1);
+}
+
+void Assembler::place(Label label) {
+    m_current = label;
+}
+
+Op& Assembler::emit(Op op) {
+    return m_blocks[m_current].emplace_back(std::move(op));
+}
+
+std::vector<Assembler::Label> Assembler::layOut(Label entry) const {
+    Successors successors;
+    successors.reserve(m_blocks.size());
+    for (const std::vector<Op>& ops : m_blocks)
+        successors.push_back(ops.empty() ? std::vector<Label>() : ops.back().targets);
+    return orderBlocks(successors, entry);
+}
+
+void Assembler::finish(Label entry, Routine& routine, bool isReentrant) {
+    std::vector<Op>& ops = m_program.ops;
+    routine.start = static_cast<Pc>(ops.size());
+    std::vector<Pc> starts(m_blocks.size());
+    for (const Label label : layOut(entry)) {
+        starts[label] = static_cast<Pc>(ops.size());
+        std::ranges::move(m_blocks[label], std::back_inserter(ops));
+    }
+    const std::span<Op> body = std::span(ops).subspan(routine.start);
+    for (Op& op : body)
+        for (Pc& target : op.targets) target = starts[target];
+    std::vector<Slot> persistent = assignSlots(body, routine.registers);
+    if (isReentrant) routine.savedSlots = std::move(persistent);
+    m_blocks.clear();
+    m_registers.clear();
+}
+
+/// A register is temporary where each read follows a write with no point between at which threads could wait.
+std::vector<bool> Assembler::findTemporaries(std::span<const Op> ops) const {
+    std::vector<bool> isTemporary(m_registers.size(), true);
+    std::vector<std::size_t> writtenIn(m_registers.size(), 0);
+    std::size_t stretch = 1;
+    for (const Op& op : ops) {
+        for (const Slot slot : op.in)
+            if (slot >= kProvisional && writtenIn[slot - kProvisional] != stretch)
+                isTemporary[slot - kProvisional] = false;
+        for (const Slot slot : op.out)
+            if (slot >= kProvisional) writtenIn[slot - kProvisional] = stretch;
+        if (op.suspends) ++stretch;
+    }
+    return isTemporary;
+}
+
+/// Temporaries share a few slots, which then stay in the processor's cache. Returns the persistent slots.
+std::vector<Slot> Assembler::assignSlots(std::span<Op> ops, std::span<std::optional<Slot>> kept) {
+    std::vector<bool> isTemporary = findTemporaries(ops);
+    for (const std::optional<Slot>& slot : kept) isTemporary[*slot - kProvisional] = false;
+    std::vector<const Op*> lastUse(m_registers.size());
+    const auto forEachOwnSlot = [](Op& op, auto visit) {
+        for (std::vector<Slot>* slots : {&op.in, &op.out})
+            for (Slot& slot : *slots)
+                if (slot >= kProvisional) visit(slot, slot - kProvisional);
+    };
+    for (Op& op : ops) forEachOwnSlot(op, [&](Slot&, std::size_t reg) { lastUse[reg] = &op; });
+    for (Op& op : ops)
+        if (op.loads && op.out.size() == 1 && isTemporary[op.out[0] - kProvisional])
+            op.mayBorrow = mayBorrow(op, *lastUse[op.out[0] - kProvisional]);
+
+    std::vector<Slot> persistent;
+    std::vector<Slot> assigned(m_registers.size(), kProvisional);
+    const auto poolOf = [&](std::size_t reg) -> auto& {
+        return m_freeTemporaries[static_cast<std::size_t>(m_registers[reg])];
+    };
+    const auto take = [&](std::size_t reg) {
+        if (!isTemporary[reg]) return persistent.emplace_back(addSlot({m_registers[reg]}));
+        if (poolOf(reg).empty()) return addSlot({m_registers[reg], SlotInfo::Role::Temporary});
+        const Slot slot = poolOf(reg).back();
+        poolOf(reg).pop_back();
+        return slot;
+    };
+    for (Op& op : ops) {
+        std::vector<std::size_t> dying;
+        forEachOwnSlot(op, [&](Slot& slot, std::size_t reg) {
+            if (assigned[reg] == kProvisional) assigned[reg] = take(reg);
+            slot = assigned[reg];
+            if (isTemporary[reg] && lastUse[reg] == &op) {
+                lastUse[reg] = nullptr;
+                dying.push_back(reg);
+            }
+        });
+        for (const std::size_t reg : dying) poolOf(reg).push_back(assigned[reg]);
+    }
+    for (std::optional<Slot>& slot : kept) {
+        slot = assigned[*slot - kProvisional];
+        if (slot == kProvisional) slot.reset();
+    }
+    return persistent;
+}
+
+} // namespace wd::sim

@@ -1,0 +1,121 @@
+#include "sim/exec/block.h"
+
+#include "sim/exec/observer_host.h"
+#include "sim/exec/special_registers.h"
+
+#include <utility>
+
+namespace wd::sim {
+
+Block::Block(Grid& owner)
+    : grid(owner), observers(grid.observers), scheduler(grid.shape),
+      registers(grid.program, grid.shape, scheduler.active()),
+      memory(grid.addresses, grid.program.stackBytes, grid.shape.threadCount), barriers(scheduler, results, observers),
+      collectives(scheduler, results, observers, grid.shape.warpCount),
+      callStacks(grid.program.routines.size() > 1 ? grid.shape.threadCount : 0), lastAddresses(grid.program.ops.size()),
+      m_ops(grid.program.ops.data()) {
+    for (Slot slot = 0; slot < grid.program.slots.size(); ++slot)
+        if (grid.program.slots[slot].special) m_specials.push_back(slot);
+}
+
+void Block::start(Dim3 blockIndex) {
+    index = blockIndex;
+    clock = 0;
+    lastPrefetched = 0;
+    scheduler.reset(grid.program.routines.front().start, std::min(grid.shape.gangSize, grid.geometry.grid.x - index.x));
+    registers.reset();
+    barriers.reset();
+    collectives.reset();
+    for (CallStack& stack : callStacks) {
+        stack.returnAddresses.clear();
+        stack.values.clear();
+    }
+    for (const Slot slot : m_specials) {
+        const SpecialRegister& special = *grid.program.slots[slot].special;
+        if (special.ofBlock) {
+            registers.write(slot, special.ofBlock(*this));
+        } else if (m_isNew) {
+            const LaneTarget lanes = registers.writeLanes(slot);
+            grid.shape.allThreads.forEachThread(
+                [&](std::uint32_t thread) { lanes.set(thread, special.ofThread(thread)); });
+        }
+    }
+    m_isNew = false;
+    if (observers) observers->start(*this);
+}
+
+Block::Pause Block::resume() {
+    if (observers) return observers->resume(*this);
+    while (const std::optional<Pc> pc = scheduler.activateNext())
+        for (const Op* op = &m_ops[*pc]; op;) op = op->run(*this, *op);
+    return endTurn();
+}
+
+Block::Pause Block::endTurn() {
+    if (scheduler.live().empty()) return Pause::Finished;
+    const bool hasPolled = scheduler.hasPolled();
+    if (!scheduler.recallYielded()) reportDeadlock();
+    return hasPolled ? Pause::Polling : Pause::Busy;
+}
+
+void Block::divert(const LaneSet& threads, Position to) {
+    // Threads that only have their exit before them leave now, so that the rest need not spare their registers.
+    if (m_ops[to.pc].exits) {
+        exit(threads);
+        return;
+    }
+    scheduler.makeReady(to, threads);
+    scheduler.deactivate(threads);
+}
+
+void Block::exit(const LaneSet& threads) {
+    scheduler.retire(threads);
+    barriers.recheck();
+    collectives.recheck();
+}
+
+void Block::forEachWaitingBatch(const std::function<void(const Batch&, Wait)>& visit) const {
+    for (const Batch& batch : scheduler.ready()) visit(batch, Wait::Turn);
+    for (const Batch& batch : scheduler.yielded()) visit(batch, Wait::Turn);
+    for (const Batch& batch : barriers.waiting()) visit(batch, Wait::Barrier);
+    for (const Batch& batch : collectives.waiting()) visit(batch, Wait::Warp);
+}
+
+const Op& Block::usersCall(const Op& op, std::uint32_t thread) const {
+    const std::vector<Pc>& calls = callStacks[thread].returnAddresses;
+    const auto call = std::find_if(calls.rbegin(), calls.rend(), [&](Pc pc) { return m_ops[pc].usersInstruction; });
+    return call == calls.rend() ? op : m_ops[*call];
+}
+
+Finding Block::attribute(const Op& op, std::uint32_t thread, Finding finding) const {
+    Dim3 threadIndex = grid.shape.threadIndex(thread);
+    Dim3 blockIndex = index;
+    if (grid.shape.gangSize > 1) blockIndex.x += std::exchange(threadIndex.z, 0);
+    finding.message = fmt::format("Thread {} of block {} {}", toText(threadIndex), toText(blockIndex), finding.message);
+    finding.where = locate(op, thread);
+    if (!finding.occurrence) finding.occurrence = Occurrence();
+    finding.occurrence->block = grid.geometry.grid.indexOf(blockIndex);
+    finding.occurrence->thread = static_cast<std::uint32_t>(grid.geometry.block.indexOf(threadIndex));
+    return finding;
+}
+
+void Block::fault(const Op& op, std::uint32_t thread, Finding finding) const {
+    throw Failure(attribute(op, thread, std::move(finding)));
+}
+
+void Block::reportTimeout(const Op& op) const {
+    throw Failure(
+        grid.timeoutAt(active().set.empty() ? grid.program.locate(op) : locate(op, active().set.firstThread())));
+}
+
+void Block::reportDeadlock() const {
+    const bool inWarp = !collectives.waiting().empty();
+    const Batch waiting = (inWarp ? collectives.waiting() : barriers.waiting()).front();
+    fault(m_ops[waiting.at.pc - 1], waiting.threads.firstThread(),
+          inWarp ? error(Code::Barrier, "waits here for lanes of its warp that never come.",
+                         "Name in the mask exactly the lanes that execute this call.")
+                 : error(Code::Barrier, "waits at this barrier for threads that never come.",
+                         "Have every thread that the barrier counts reach it."));
+}
+
+} // namespace wd::sim

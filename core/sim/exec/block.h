@@ -1,0 +1,90 @@
+#pragma once
+
+#include "sim/exec/grid.h"
+#include "sim/exec/register_file.h"
+#include "sim/exec/synchronisation.h"
+#include "sim/memory/block_memory.h"
+
+namespace wd::sim {
+
+/// What a thread's unfinished calls have put aside. It is out of any kernel's reach.
+struct CallStack {
+    std::vector<Pc> returnAddresses;
+    std::vector<std::uint64_t> values; ///< For each call, the saved registers and then the callee's number.
+};
+
+/// The whole state of one thread block, which can be paused and resumed. Handlers work on its parts.
+class Block {
+public:
+    enum class Pause : std::uint8_t {
+        Finished,
+        Busy,    ///< It has had its turn.
+        Polling, ///< It may be waiting for another block.
+    };
+
+    enum class Wait : std::uint8_t { Turn, Barrier, Warp };
+
+    explicit Block(Grid& owner);
+
+    void start(Dim3 blockIndex);
+    /// A fault is thrown as a Failure.
+    Pause resume();
+    /// Call this when the scheduler has nothing ready.
+    Pause endTurn();
+
+    const ActiveLanes& active() const { return scheduler.active(); }
+    Position after(const Op& op) const { return {grid.program.pcOf(op) + 1, scheduler.depth()}; }
+
+    /// What a handler returns to send the active threads from `op` to `target`.
+    const Op* jump(const Op& op, Pc target) {
+        const Op* next = &m_ops[target];
+        if (next > &op) return scheduler.continueAt(target) ? next : nullptr;
+        stopIfAsked(op);
+        return scheduler.continueLoopAt(target) ? next : nullptr;
+    }
+    /// Sends some of the active threads elsewhere.
+    void divert(const LaneSet& threads, Position to);
+    void exit(const LaneSet& threads);
+    void stopIfAsked(const Op& op) const {
+        if (grid.mustStop()) reportTimeout(op);
+    }
+
+    /// Visits the threads that are alive and not active, with the op that they will go on with.
+    void forEachWaitingBatch(const std::function<void(const Batch&, Wait)>& visit) const;
+
+    /// An op that `thread` is at or, in a function of the toolkit's headers, the call that led there.
+    const Op& blamed(const Op& op, std::uint32_t thread) const {
+        return op.usersInstruction || callStacks.empty() ? op : usersCall(op, thread);
+    }
+    Location locate(const Op& op, std::uint32_t thread) const { return grid.program.locate(blamed(op, thread)); }
+    /// Puts `finding` at the op's line, with the thread as the subject of its message.
+    Finding attribute(const Op& op, std::uint32_t thread, Finding finding) const;
+    /// Throws that.
+    [[noreturn]] void fault(const Op& op, std::uint32_t thread, Finding finding) const;
+
+    Grid& grid;
+    ObserverHost* const observers; ///< Null for a plain run.
+    Dim3 index;                    ///< Of the first, in a gang.
+    Scheduler scheduler;
+    RegisterFile registers;
+    BlockMemory memory;
+    CollectiveResults results;
+    Barriers barriers;
+    Collectives collectives;
+    std::vector<CallStack> callStacks; ///< By thread; none for a kernel that calls nothing.
+    /// By op, the host address that it last accessed, from which the next is guessed.
+    std::vector<std::uint64_t> lastAddresses;
+    std::uint64_t lastPrefetched = 0;
+    std::uint64_t clock = 0;
+
+private:
+    const Op& usersCall(const Op& op, std::uint32_t thread) const;
+    [[noreturn]] void reportDeadlock() const;
+    [[noreturn]] void reportTimeout(const Op& op) const;
+
+    const Op* m_ops;
+    std::vector<Slot> m_specials;
+    bool m_isNew = true;
+};
+
+} // namespace wd::sim

@@ -1,0 +1,131 @@
+#include "sim/exec/grid.h"
+
+#include "device/device.h"
+#include "sim/exec/block.h"
+
+#include <future>
+#include <thread>
+#include <utility>
+
+namespace wd::sim {
+namespace {
+
+constexpr double kLongestTimeoutSeconds = 1e9;
+constexpr std::chrono::duration<double> kProgressInterval(0.1);
+
+/// As many as an H100 keeps resident. Blocks that wait for each other can count on no more there.
+std::uint64_t maxResidentBlocks(const BlockShape& shape) {
+    constexpr std::uint64_t kMultiprocessors = 132;
+    return kMultiprocessors * std::min(32U, 64 / shape.warpCount);
+}
+
+/// A short kernel spends its time between ops, and gains by the largest gang. Any other needs its registers to stay in
+/// the first-level cache. There must be gangs enough for every core.
+std::uint32_t gangSizeFor(const Program& program, const Geometry& geometry) {
+    constexpr std::size_t kShortOps = 96;
+    constexpr std::uint64_t kCachedThreads = 256;
+    constexpr std::uint64_t kFewestGangs = 64;
+    const std::uint64_t threads = geometry.block.volume();
+    if (!program.mayRunInGangs || program.maySyncGrid || geometry.block.z > 1 || threads % kWarpSize != 0) return 1;
+    const bool isShort = program.ops.size() <= kShortOps && std::ranges::none_of(program.ops, [&](const Op& op) {
+                             return !op.targets.empty() && std::ranges::min(op.targets) <= program.pcOf(op);
+                         });
+    const std::uint64_t most = std::min<std::uint64_t>(
+        {(isShort ? kMaxThreads : kCachedThreads) / threads, geometry.grid.x, geometry.grid.volume() / kFewestGangs});
+    return static_cast<std::uint32_t>(std::max<std::uint64_t>(most, 1));
+}
+
+std::uint64_t hostThreadsFor(Dim3 gangs, const RunOptions& options) {
+    const std::uint32_t cores = std::max(1U, std::thread::hardware_concurrency());
+    return std::min<std::uint64_t>({options.hostThreads ? options.hostThreads : cores, cores, gangs.volume()});
+}
+
+} // namespace
+
+Grid::Grid(const Program& decoded, const AddressMap& addressMap, const Geometry& launchGeometry,
+           const RunOptions& options, ObserverHost* observers)
+    : program(decoded), addresses(addressMap), geometry(launchGeometry),
+      shape(geometry.block, gangSizeFor(program, geometry)), observers(observers),
+      heap(addresses.heapAddress(), AddressMap::kHeapBytes), m_options(options),
+      m_gangs{static_cast<std::uint32_t>(ceilDivide(geometry.grid.x, shape.gangSize)), geometry.grid.y,
+              geometry.grid.z},
+      m_hostThreads(observers ? 1 : hostThreadsFor(m_gangs, options)),
+      // Neighbouring blocks touch neighbouring memory, so a host thread claims a few at a time.
+      m_blocksPerClaim(std::clamp<std::uint64_t>(m_gangs.volume() / (m_hostThreads * 64), 1, 64)),
+      m_maxResidents(maxResidentBlocks(shape)) {}
+
+std::optional<Finding> Grid::run(const ProgressReport& onProgress) {
+    std::vector<std::future<void>> threads;
+    threads.reserve(m_hostThreads);
+    for (std::uint64_t i = 0; i < m_hostThreads; ++i)
+        threads.push_back(std::async(std::launch::async, [this] {
+            if (Result<void> outcome = attempt([this] { runBlocks(); }); !outcome) stopWith(std::move(outcome.error()));
+        }));
+    const double seconds = m_options.timeoutSeconds > 0 ? std::min(m_options.timeoutSeconds, kLongestTimeoutSeconds)
+                                                        : kLongestTimeoutSeconds;
+    const auto deadline = std::chrono::steady_clock::now() + std::chrono::duration<double>(seconds);
+    for (std::future<void>& thread : threads) {
+        while (!mustStop() &&
+               thread.wait_until(std::min(deadline, std::chrono::steady_clock::now() + kProgressInterval)) ==
+                   std::future_status::timeout) {
+            if (std::chrono::steady_clock::now() >= deadline) m_mustStop = true;
+            onProgress(static_cast<double>(m_finishedBlocks) / static_cast<double>(m_gangs.volume()));
+        }
+        thread.get();
+    }
+    return m_fault;
+}
+
+void Grid::runBlocks() {
+    std::uint64_t next = 0;
+    std::uint64_t claimedEnd = 0;
+    std::uint64_t finished = 0;                 // Since the last claim.
+    std::vector<std::unique_ptr<Block>> blocks; // The first `residents` are running; the rest are kept for reuse.
+    std::size_t residents = 0;
+    for (bool allWait = true;;) {
+        // One block at a time keeps its registers in the cache. More join only where all seem to wait for them.
+        const std::size_t wanted = allWait ? std::min<std::size_t>(residents + 1 + residents / 4, m_maxResidents) : 1;
+        while (residents < wanted) {
+            if (next == claimedEnd) {
+                m_finishedBlocks.fetch_add(std::exchange(finished, 0), std::memory_order_relaxed);
+                next = m_nextBlock.fetch_add(m_blocksPerClaim, std::memory_order_relaxed);
+                claimedEnd = next + m_blocksPerClaim;
+            }
+            if (next >= m_gangs.volume()) break;
+            if (mustStop()) throw Failure(timeoutAt({}));
+            if (residents == blocks.size()) blocks.push_back(std::make_unique<Block>(*this));
+            const Dim3 gang = m_gangs.coordinatesOf(next++);
+            blocks[residents++]->start({gang.x * shape.gangSize, gang.y, gang.z});
+        }
+        if (residents == 0) return;
+        allWait = true;
+        for (std::size_t i = residents; i-- > 0;) {
+            const Block::Pause pause = blocks[i]->resume();
+            if (pause == Block::Pause::Finished) {
+                std::swap(blocks[i], blocks[--residents]);
+                ++finished;
+            }
+            allWait &= pause == Block::Pause::Polling;
+        }
+    }
+}
+
+Finding Grid::timeoutAt(Location where) const {
+    return timeoutFinding(m_options.timeoutSeconds, std::move(where));
+}
+
+void Grid::print(std::string_view text) {
+    const std::scoped_lock lock(m_mutex);
+    if (m_printed.size() + text.size() > kMaxPrintedBytes) throw Failure(printLimitFinding());
+    m_printed += text;
+}
+
+void Grid::stopWith(Finding fault) {
+    const std::scoped_lock lock(m_mutex);
+    // Threads that are stopped for an earlier fault report a timeout. Of true timeouts, one with a line says more.
+    const bool improves = m_fault && m_fault->code == Code::Timeout && m_fault->where.line == 0;
+    if (!m_fault || improves) m_fault = std::move(fault);
+    m_mustStop = true;
+}
+
+} // namespace wd::sim

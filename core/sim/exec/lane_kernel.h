@@ -1,0 +1,93 @@
+#pragma once
+
+#include "ptx/types.h"
+#include "sim/exec/affine.h"
+
+#include <concepts>
+
+namespace wd::sim {
+
+/// How a register holds a warp: as one mask, or as 32 lanes of four or eight bytes. Values narrower than a word
+/// lie in its low bits; readers ignore the rest.
+enum class Width : std::uint8_t { Predicate, Word, Long };
+
+constexpr std::size_t warpBytes(Width width) {
+    return width == Width::Predicate ? 4 : 128 * static_cast<std::size_t>(width);
+}
+
+inline Width widthOf(ptx::Type type) {
+    return type == ptx::Type::Pred ? Width::Predicate : sizeOf(type) <= 4 ? Width::Word : Width::Long;
+}
+
+/// What one lane of a register that holds a T is stored as.
+template <class T> using Stored = std::conditional_t<sizeof(T) == 8, std::uint64_t, std::uint32_t>;
+
+template <class T> T fromBits(Stored<T> bits) {
+    if constexpr (std::floating_point<T>)
+        return std::bit_cast<T>(bits);
+    else
+        return static_cast<T>(bits);
+}
+
+template <class T> Stored<T> toBits(T value) {
+    if constexpr (std::floating_point<T>)
+        return std::bit_cast<Stored<T>>(value);
+    else
+        return static_cast<Stored<T>>(value);
+}
+
+/// A register's lanes. A value that all threads share is one warp with a stride of 0.
+struct LaneView {
+    const std::byte* data = nullptr;
+    std::size_t warpStride = 0;
+    Width width = Width::Word;
+
+    template <class T> const T* warp(std::size_t index) const {
+        return reinterpret_cast<const T*>(data + index * warpStride);
+    }
+    std::uint32_t mask(std::size_t index) const { return *warp<std::uint32_t>(index); }
+
+    std::uint64_t bits(std::uint32_t thread) const {
+        const std::uint32_t lane = thread % kWarpSize;
+        if (width == Width::Predicate) return (mask(thread / kWarpSize) >> lane) & 1;
+        return width == Width::Word ? warp<std::uint32_t>(thread / kWarpSize)[lane]
+                                    : warp<std::uint64_t>(thread / kWarpSize)[lane];
+    }
+};
+
+/// A register's lanes, to be written one thread at a time.
+struct LaneTarget {
+    std::byte* data = nullptr;
+    Width width = Width::Word;
+
+    template <class T> T* as() const { return reinterpret_cast<T*>(data); }
+
+    void set(std::uint32_t thread, std::uint64_t bits) const {
+        if (width == Width::Long) {
+            as<std::uint64_t>()[thread] = bits;
+        } else if (width == Width::Word) {
+            as<std::uint32_t>()[thread] = static_cast<std::uint32_t>(bits);
+        } else {
+            std::uint32_t& mask = as<std::uint32_t>()[thread / kWarpSize];
+            const std::uint32_t bit = 1U << (thread % kWarpSize);
+            mask = bits ? mask | bit : mask & ~bit;
+        }
+    }
+};
+
+constexpr std::size_t kMaxLaneInputs = 4;
+
+/// An instruction whose result in a thread depends only on its operands in that thread, in up to three forms.
+struct LaneKernel {
+    /// For one thread. Every kernel has this.
+    std::uint64_t (*lane)(const std::uint64_t* in) = nullptr;
+    /// For every lane of some warps, active or not, with SIMD.
+    void (*loop)(std::byte* out, const LaneView* in, std::uint32_t warps) = nullptr;
+    /// For affine operands, where the result is affine over `box` too.
+    std::optional<Affine> (*affine)(const Affine* const* in, const Box& box) = nullptr;
+
+    ptx::Type result = ptx::Type::B32;
+    std::vector<ptx::Type> operands;
+};
+
+} // namespace wd::sim

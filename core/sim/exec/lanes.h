@@ -1,0 +1,123 @@
+#pragma once
+
+#include "base/geometry.h"
+
+#include <array>
+#include <bit>
+
+namespace wd::sim {
+
+constexpr std::uint32_t kMaxWarps = 32;
+constexpr std::uint32_t kMaxThreads = kMaxWarps * kWarpSize;
+constexpr std::uint32_t kAllLanes = 0xffffffff;
+
+/// The positions of a mask's set bits, lowest first: `for (const auto lane : SetBits{mask})`.
+struct SetBits {
+    std::uint32_t mask;
+
+    SetBits begin() const { return *this; }
+    static SetBits end() { return {0}; }
+    std::uint32_t operator*() const { return static_cast<std::uint32_t>(std::countr_zero(mask)); }
+    void operator++() { mask &= mask - 1; }
+    bool operator==(const SetBits&) const = default;
+};
+
+/// Where the warp is whole, as it mostly is, this is a loop that the compiler can unroll and vectorise.
+void forEachLane(std::uint32_t mask, auto visit) {
+    if (mask == kAllLanes)
+        for (std::uint32_t lane = 0; lane < kWarpSize; ++lane) visit(lane);
+    else
+        for (const auto lane : SetBits{mask}) visit(lane);
+}
+
+/// Some of a block's threads, as one mask for each warp. A loop over all 32 masks is a few vector operations, and
+/// quicker than one that picks its warps.
+struct LaneSet {
+    std::array<std::uint32_t, kMaxWarps> lanes{};
+    std::uint32_t warps = 0; ///< A bit for each warp whose mask is not empty.
+
+    bool empty() const { return warps == 0; }
+
+    bool contains(std::uint32_t thread) const { return (lanes[thread / kWarpSize] >> thread % kWarpSize & 1) != 0; }
+
+    void add(std::uint32_t warp, std::uint32_t mask) {
+        lanes[warp] |= mask;
+        warps |= static_cast<std::uint32_t>(mask != 0) << warp;
+    }
+    void addThread(std::uint32_t thread) { add(thread / kWarpSize, 1U << (thread % kWarpSize)); }
+    void add(const LaneSet& other) {
+        for (std::uint32_t warp = 0; warp < kMaxWarps; ++warp) lanes[warp] |= other.lanes[warp];
+        warps |= other.warps;
+    }
+    void remove(const LaneSet& other) { keep(other.lanes.data(), kAllLanes); }
+    /// Keeps the threads whose bit in `masks`, which has one for every warp, differs from that of `unwanted`.
+    void keep(const std::uint32_t* masks, std::uint32_t unwanted) {
+        static constexpr auto kBits = [] {
+            std::array<std::uint32_t, kMaxWarps> bits{};
+            for (std::uint32_t warp = 0; warp < kMaxWarps; ++warp) bits[warp] = 1U << warp;
+            return bits;
+        }();
+        std::uint32_t remaining = 0;
+        for (std::uint32_t warp = 0; warp < kMaxWarps; ++warp) {
+            lanes[warp] &= masks[warp] ^ unwanted;
+            remaining |= kBits[warp] & (lanes[warp] != 0 ? kAllLanes : 0);
+        }
+        warps = remaining;
+    }
+    bool includes(const LaneSet& other) const {
+        if (other.warps & ~warps) return false;
+        std::uint32_t missing = 0;
+        for (std::uint32_t warp = 0; warp < kMaxWarps; ++warp) missing |= other.lanes[warp] & ~lanes[warp];
+        return missing == 0;
+    }
+
+    // For a set that is not empty.
+    std::uint32_t firstThread() const { return firstThreadOf(*SetBits{warps}); }
+    std::uint32_t firstThreadOf(std::uint32_t warp) const { return warp * kWarpSize + *SetBits{lanes[warp]}; }
+    std::uint32_t lastThread() const {
+        const auto warp = static_cast<std::uint32_t>(std::bit_width(warps)) - 1;
+        return warp * kWarpSize + static_cast<std::uint32_t>(std::bit_width(lanes[warp])) - 1;
+    }
+
+    void forEachThread(auto visit) const {
+        for (const auto warp : SetBits{warps})
+            for (const auto lane : SetBits{lanes[warp]}) visit(warp * kWarpSize + lane);
+    }
+};
+
+/// The thread indices from `low` to `high`, both included.
+struct Box {
+    Dim3 low;
+    Dim3 high;
+};
+
+/// What all the blocks of a launch have in common.
+///
+/// Blocks that share no memory and meet at no barrier can run as one, so that each op serves more threads. Such a gang
+/// is a few neighbours along the grid's x, laid out along the z of this shape.
+struct BlockShape {
+    BlockShape(Dim3 blockSize, std::uint32_t blocksPerGang);
+
+    Dim3 threadIndex(std::uint32_t thread) const { return {index[0][thread], index[1][thread], index[2][thread]}; }
+    /// A box around every thread of a set that is not empty.
+    Box boxAround(const LaneSet& threads) const;
+
+    alignas(64) std::array<std::array<std::uint32_t, kMaxThreads>, 3> index{}; ///< threadIdx, by axis and thread.
+    Dim3 size;
+    std::uint32_t gangSize; ///< 1 where blocks run alone.
+    std::uint32_t threadCount;
+    std::uint32_t warpCount;
+    std::uint32_t runLength; ///< A warp divides into runs of this many lanes, along which only x changes.
+    LaneSet allThreads;
+    Box wholeBox;
+};
+
+/// The threads that execute the current instruction.
+struct ActiveLanes {
+    LaneSet set;
+    Box box;
+    bool isWholeShape = false;
+    bool isEverything = false; ///< Every other thread of the block has exited.
+};
+
+} // namespace wd::sim

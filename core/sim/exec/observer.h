@@ -1,0 +1,77 @@
+#pragma once
+
+// The bug checker, the profiler and the debugger watch the one interpreter. They never steer it, so a watched launch
+// takes the same course whoever watches, and a count of instructions names a moment in it.
+
+#include "sim/memory/access.h"
+
+namespace wd::sim {
+
+/// How many instructions have begun. One that a batch of threads runs together counts once.
+using InstructionCount = std::uint64_t;
+
+/// Some threads are about to access one region. An op may give several of these.
+struct MemoryEvent {
+    const Op& op;
+    const LaneSet& threads;
+    Access access;
+    Storage storage;
+    const HostAddresses& hosts;
+
+    bool writes() const { return access.direction == Direction::Write; }
+    std::uint64_t offsetOf(std::uint32_t thread) const {
+        return static_cast<std::uint64_t>(hosts[thread] - storage.bytes.data());
+    }
+};
+
+/// An access that is out of bounds or misaligned.
+struct Fault {
+    const Op& op;
+    std::uint32_t thread;
+    ptx::Space space;
+    std::uint64_t address;
+    Access access;
+};
+
+/// The lanes of a collective have all come.
+struct WarpCollective {
+    const Op& op; ///< Where the first of them is.
+    std::uint32_t warp;
+    std::uint32_t lanes;
+    Combine combine;
+    const WarpOperands& operands;
+};
+
+/// A call moves a value between frames. `from` is null for one that comes from a register or from the driver.
+struct FrameCopy {
+    const std::byte* to;
+    const std::byte* from;
+    std::uint64_t sizeBytes;
+};
+
+/// Events concern the block that was last resumed. An observer ends the launch by throwing a Failure.
+class Observer {
+public:
+    virtual ~Observer() = default;
+
+    /// A Block is used again for another index once it has finished.
+    virtual void onStart(Block&) {}
+    virtual void onResume(Block&) {}
+    virtual void onPause(Block&, Block::Pause) {}
+
+    virtual void before(Block&, const Op&) {}
+    virtual void after(Block&, const Op&) {}
+
+    virtual void onAccess(Block&, const MemoryEvent&) {}
+    /// Only where the ObserverHost forgives faults.
+    virtual void onFault(Block&, const Fault&) {}
+    virtual void onFrameCopy(Block&, const FrameCopy&) {}
+    /// malloc has given this range. For free, the size is nothing.
+    virtual void onHeapChange(Block&, std::uint64_t /*address*/, std::optional<std::uint64_t> /*sizeBytes*/) {}
+
+    /// A barrier lets the threads that waited at it go on.
+    virtual void onBarrier(Block&, std::uint32_t /*number*/, const LaneSet& /*woken*/) {}
+    virtual void onWarpCollective(Block&, const WarpCollective&) {}
+};
+
+} // namespace wd::sim

@@ -1,0 +1,29 @@
+#pragma once
+
+// Compiles simd_loops-inl.h once for each SIMD target, through Highway's headers. Its library, which would choose
+// among them, is not linked; simdTarget() chooses.
+
+#include "sim/exec/simd.h"
+
+// Every target adds to the build's time, so there are three on x86-64 and one elsewhere.
+#if defined(__x86_64__)
+#define HWY_DISABLED_TARGETS (~(HWY_AVX3 | HWY_AVX2 | HWY_EMU128 | HWY_SCALAR))
+#else
+#define HWY_COMPILE_ONLY_STATIC
+#endif
+#define HWY_IS_DEBUG_BUILD 0 // Its assertions call the library.
+
+#define HWY_TARGET_INCLUDE "sim/exec/simd_loops-inl.h"
+#include <hwy/foreach_target.h>
+
+#include "sim/exec/simd_loops-inl.h"
+
+/// The function of simd_loops-inl.h with this name, for this processor.
+#if (HWY_TARGETS & HWY_AVX3) && (HWY_TARGETS & HWY_AVX2)
+#define WD_SIMD(...)                                                                                                   \
+    (simdTarget() == SimdTarget::Avx512 ? &N_AVX3::__VA_ARGS__                                                         \
+     : simdTarget() == SimdTarget::Avx2 ? &N_AVX2::__VA_ARGS__                                                         \
+                                        : &HWY_NAMESPACE::__VA_ARGS__)
+#else
+#define WD_SIMD(...) (&HWY_NAMESPACE::__VA_ARGS__)
+#endif

@@ -1,0 +1,16 @@
+#pragma once
+
+#include "sim/decode/program.h"
+
+namespace wd::sim {
+
+/// PTX ISA, "Special Registers": those that keep one value while a thread lives. One of the functions is set.
+struct SpecialRegister {
+    std::string_view name;
+    Affine (*ofBlock)(const Block& block) = nullptr;
+    std::uint32_t (*ofThread)(std::uint32_t thread) = nullptr;
+};
+
+std::span<const SpecialRegister> specialRegisters();
+
+} // namespace wd::sim

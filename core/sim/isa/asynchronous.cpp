@@ -1,0 +1,199 @@
+// PTX ISA, "Asynchronous copy" and "mbarrier". A copy is done at once, which is one of the orders that PTX allows.
+
+#include "sim/decode/decoder.h"
+#include "sim/isa/lane_function.h"
+#include "sim/memory/access.h"
+
+namespace wd::sim {
+namespace {
+
+using ptx::Space;
+using ptx::Type;
+using Word = std::uint32_t;
+
+/// Its operands are the two addresses, and how many of the `detail` bytes to read; the rest become zeros.
+const Op* copy(Block& block, const Op& op) {
+    const Addresses targets(block, op, {op.detail, Direction::Write});
+    const LaneView sources = block.registers.read(op.in[1]);
+    const LaneView sizes = block.registers.read(op.in[2]);
+    block.active().set.forEachThread([&](Word thread) {
+        const std::uint64_t from = sources.bits(thread);
+        const std::uint64_t count = std::min<std::uint64_t>(sizes.bits(thread), op.detail);
+        const Word piece = count == op.detail ? op.detail : 1;
+        std::memset(targets[thread], 0, op.detail);
+        for (std::uint64_t at = 0; at < count; at += piece)
+            std::memmove(targets[thread] + at,
+                         resolveOne(block, op, thread, Space::Global, from + at, {piece, Direction::Read}), piece);
+    });
+    return &op + 1;
+}
+
+/// Its operands are the two addresses, and the number of bytes.
+const Op* copyBulk(Block& block, const Op& op) {
+    constexpr Word kPiece = 16;
+    const LaneView targets = block.registers.read(op.in[0]);
+    const LaneView sources = block.registers.read(op.in[1]);
+    const LaneView sizes = block.registers.read(op.in[2]);
+    block.active().set.forEachThread([&](Word thread) {
+        for (std::uint64_t at = 0; at < sizes.bits(thread); at += kPiece)
+            std::memmove(
+                resolveOne(block, op, thread, Space::Shared, targets.bits(thread) + at, {kPiece, Direction::Write}),
+                resolveOne(block, op, thread, Space::Global, sources.bits(thread) + at, {kPiece, Direction::Read}),
+                kPiece);
+    });
+    return &op + 1;
+}
+
+void decodeCopy(Decoder& decoder, const Form&) {
+    const ptx::Operand& size = decoder.operand(2);
+    if (size.kind != ptx::Operand::Kind::Integer || (size.bits != 4 && size.bits != 8 && size.bits != 16))
+        decoder.malformed("it must copy 4, 8 or 16 bytes");
+    Slot readBytes = decoder.source(size, Type::U32);
+    if (decoder.operandCount() > (decoder.has("L2::cache_hint") ? 4U : 3U)) {
+        const ptx::Operand& limit = decoder.operand(3);
+        const bool ignoresSource =
+            limit.kind == ptx::Operand::Kind::Register && decoder.function().registers[limit.index].type == Type::Pred;
+        readBytes = ignoresSource ? decoder.compute("selp.u32", {decoder.constant(0, Type::U32), readBytes,
+                                                                 decoder.source(limit, Type::Pred)})
+                                  : decoder.source(limit, Type::U32);
+    }
+    Op op = decoder.memoryOp(copy, decoder.operand(0), Space::Shared);
+    op.in.insert(op.in.end(), {decoder.address(decoder.operand(1)), readBytes});
+    op.detail = static_cast<Word>(size.bits);
+    decoder.emit(std::move(op));
+}
+
+/// The eight bytes of an mbarrier in shared memory. A copy of them is also the state that an arrival returns.
+struct MemoryBarrier {
+    std::uint64_t expected : 20, pending : 20, transactions : 23, phase : 1;
+
+    void endPhaseIfComplete() {
+        if (pending != 0 || transactions != 0) return;
+        pending = expected;
+        phase = !phase;
+    }
+};
+
+// Each step takes one operand, and returns the instruction's result.
+using Step = std::uint64_t (*)(MemoryBarrier& barrier, std::uint64_t operand);
+
+std::uint64_t initialise(MemoryBarrier& barrier, std::uint64_t count) {
+    barrier = {};
+    barrier.expected = barrier.pending = count;
+    return 0;
+}
+
+template <bool kDrops> std::uint64_t arrive(MemoryBarrier& barrier, std::uint64_t count) {
+    const auto before = std::bit_cast<std::uint64_t>(barrier);
+    if (kDrops) barrier.expected -= count;
+    barrier.pending -= count;
+    barrier.endPhaseIfComplete();
+    return before;
+}
+
+template <bool kCompletes> std::uint64_t transact(MemoryBarrier& barrier, std::uint64_t bytes) {
+    barrier.transactions += kCompletes ? 0 - bytes : bytes;
+    barrier.endPhaseIfComplete();
+    return 0;
+}
+
+std::uint64_t parityHasEnded(MemoryBarrier& barrier, std::uint64_t parity) {
+    return barrier.phase != parity % 2;
+}
+
+std::uint64_t phaseHasEnded(MemoryBarrier& barrier, std::uint64_t state) {
+    return parityHasEnded(barrier, std::bit_cast<MemoryBarrier>(state).phase);
+}
+
+Word pendingCount(std::uint64_t state) {
+    return static_cast<Word>(std::bit_cast<MemoryBarrier>(state).pending);
+}
+
+template <Step kStep> const Op* onBarrier(Block& block, const Op& op) {
+    const Addresses addresses(block, op, {sizeof(MemoryBarrier), Direction::Write});
+    const LaneView operands = block.registers.read(op.in[1]);
+    const LaneTarget results = block.registers.writeLanes(op.out[0]);
+    block.active().set.forEachThread([&](Word thread) {
+        auto barrier = loadAs<MemoryBarrier>(addresses[thread]);
+        const std::uint64_t result = kStep(barrier, operands.bits(thread));
+        storeAs(addresses[thread], barrier);
+        results.set(thread, result);
+        if (results.width == Width::Predicate && !result) block.scheduler.noteWait();
+    });
+    return &op + 1;
+}
+
+void emitStep(Decoder& decoder, Handler step, std::size_t addressIndex, Slot operand, std::optional<Slot> result = {}) {
+    Op op = decoder.memoryOp(step, decoder.operand(addressIndex), decoder.instruction().space());
+    op.in.push_back(operand);
+    op.out = {result ? *result : decoder.temporary(Type::B64)};
+    decoder.emit(std::move(op));
+}
+
+void decodeUpdate(Decoder& decoder, const Form& form) {
+    emitStep(decoder, form.handler, 0, decoder.source(1, Type::U32));
+}
+
+void decodeArrive(Decoder& decoder, const Form& form) {
+    const bool expects = decoder.has("expect_tx");
+    if (expects) emitStep(decoder, onBarrier<transact<false>>, 1, decoder.source(2, Type::U32));
+    const Slot count =
+        decoder.operandCount() > 2 && !expects ? decoder.source(2, Type::U32) : decoder.constant(1, Type::U32);
+    emitStep(decoder, form.handler, 1, count, decoder.destination(0, Type::B64));
+}
+
+void decodeWait(Decoder& decoder, const Form&) {
+    const bool byParity = decoder.has("parity");
+    emitStep(decoder, byParity ? onBarrier<parityHasEnded> : onBarrier<phaseHasEnded>, 1,
+             decoder.source(2, byParity ? Type::U32 : Type::B64), decoder.destination(0, Type::Pred));
+}
+
+void decodePendingCount(Decoder& decoder, const Form&) {
+    decoder.emit(LaneFunction<pendingCount>::shared(), {decoder.source(1, Type::B64)},
+                 decoder.destination(0, Type::U32));
+}
+
+/// Without .noinc, it adds an arrival to those expected and then makes it, which leaves the count as it is.
+void decodeArriveAfterCopies(Decoder& decoder, const Form&) {
+    emitStep(decoder, onBarrier<arrive<false>>, 0, decoder.constant(decoder.has("noinc"), Type::U32));
+}
+
+void decodeBulkCopy(Decoder& decoder, const Form&) {
+    const Slot size = decoder.source(2, Type::U32);
+    decoder.emit(
+        {.run = copyBulk, .in = {decoder.address(decoder.operand(0)), decoder.address(decoder.operand(1)), size}});
+    emitStep(decoder, onBarrier<transact<true>>, 3, size);
+}
+
+} // namespace
+
+void addAsyncInstructions(InstructionTable& table) {
+    table.add({"cp.async(.ca|.cg)(.shared|.shared::cta).global[.L2::cache_hint][.L2::64B|.L2::128B|.L2::256B]",
+               {},
+               decodeCopy});
+    table.add({"cp.async(.commit_group|.wait_group|.wait_all)", {}, decodeNothing});
+    table.add({"cp.async.mbarrier.arrive[.noinc][.shared|.shared::cta]", {Type::B64}, decodeArriveAfterCopies});
+    // cuda::memcpy_async becomes this on sm_90.
+    table.add({"cp.async.bulk(.shared::cta|.shared::cluster).global.mbarrier::complete_tx::bytes[.L2::cache_hint]",
+               {},
+               decodeBulkCopy});
+
+    const auto add = [&](const std::string& operation, Form::Decode decode, Handler step = nullptr) {
+        table.add({"mbarrier" + operation +
+                       "[.relaxed|.acquire|.release][.cta|.cluster][.shared|.shared::cta|.shared::cluster]",
+                   {Type::B64},
+                   decode,
+                   {},
+                   step});
+    };
+    add(".init", decodeUpdate, onBarrier<initialise>);
+    add(".inval", decodeNothing);
+    add(".expect_tx", decodeUpdate, onBarrier<transact<false>>);
+    add(".complete_tx", decodeUpdate, onBarrier<transact<true>>);
+    add(".arrive[.expect_tx|.noComplete]", decodeArrive, onBarrier<arrive<false>>);
+    add(".arrive_drop[.expect_tx|.noComplete]", decodeArrive, onBarrier<arrive<true>>);
+    add("(.test_wait|.try_wait)[.parity]", decodeWait);
+    table.add({"mbarrier.pending_count", {Type::B64}, decodePendingCount});
+}
+
+} // namespace wd::sim

@@ -1,0 +1,163 @@
+// PTX ISA, "atom" and "red". Every ordering is served by the strongest.
+
+#include "sim/decode/decoder.h"
+#include "sim/isa/halves.h"
+#include "sim/isa/native_types.h"
+#include "sim/memory/access.h"
+
+#include <cmath>
+#include <utility>
+
+namespace wd::sim {
+namespace {
+
+using ptx::Type;
+
+struct Add {
+    template <class T> static T next(T old, T b, T) { return old + b; }
+};
+struct Minimum {
+    template <class T> static T next(T old, T b, T) { return std::min(old, b); }
+};
+struct Maximum {
+    template <class T> static T next(T old, T b, T) { return std::max(old, b); }
+};
+struct Increment {
+    template <class T> static T next(T old, T b, T) { return old >= b ? 0 : old + 1; }
+};
+struct Decrement {
+    template <class T> static T next(T old, T b, T) { return old == 0 || old > b ? b : old - 1; }
+};
+struct And {
+    template <class T> static T next(T old, T b, T) { return old & b; }
+};
+struct Or {
+    template <class T> static T next(T old, T b, T) { return old | b; }
+};
+struct Xor {
+    template <class T> static T next(T old, T b, T) { return old ^ b; }
+};
+struct Exchange {
+    template <class T> static T next(T, T b, T) { return b; }
+};
+struct CompareAndSwap {
+    template <class T> static T next(T old, T b, T c) { return old == b ? c : old; }
+};
+
+/// In global memory, adding floats flushes subnormals.
+struct AddFlushed {
+    static float flushed(float value) {
+        return std::fpclassify(value) == FP_SUBNORMAL ? std::copysign(0.0F, value) : value;
+    }
+    static float next(float old, float b, float) { return flushed(flushed(old) + flushed(b)); }
+};
+/// The lane function of the instruction of the same name on halves, whose style is c.
+template <HalfOperation kOperation> struct OnHalves {
+    template <class T> static T next(T old, T b, T c) { return static_cast<T>(computeHalves(kOperation, old, b, c)); }
+};
+
+/// Returns the old value.
+template <class Update, class T> T updateContended(T& place, T b, T c) {
+    const std::atomic_ref cell(place);
+    if constexpr (std::same_as<Update, Add> && std::integral<T>) return cell.fetch_add(b);
+    T old = cell.load();
+    while (!cell.compare_exchange_weak(old, Update::next(old, b, c))) {
+    }
+    return old;
+}
+
+template <class Update, class T> [[gnu::flatten]] const Op* atomic(Block& block, const Op& op) {
+    const LaneView b = block.registers.read(op.in[1]);
+    const LaneView c = block.registers.read(op.in.back());
+    const Addresses addresses(block, op, {sizeof(T), Direction::Write});
+    auto* results = block.registers.writeLanes(op.out[0]).as<Stored<T>>();
+    const bool isUncontended = op.space == ptx::Space::Shared || block.grid.isSerial();
+    bool changedAny = false;
+    const auto updateAll = [&](auto update) {
+        addresses.forEach([=, &changedAny](std::uint32_t warp, std::uint32_t lane, std::byte* host) {
+            const T x = fromBits<T>(b.warp<Stored<T>>(warp)[lane]);
+            const T y = fromBits<T>(c.warp<Stored<T>>(warp)[lane]);
+            const T old = update(*reinterpret_cast<T*>(host), x, y);
+            changedAny |= toBits(old) != toBits(Update::next(old, x, y));
+            results[warp * kWarpSize + lane] = toBits(old);
+        });
+    };
+    if (isUncontended)
+        updateAll([](T& place, T x, T y) { return std::exchange(place, Update::next(place, x, y)); });
+    else
+        updateAll([](T& place, T x, T y) { return updateContended<Update>(place, x, y); });
+    if (changedAny) return &op + 1;
+    block.scheduler.notePoll();
+    // A lock's holder is likely to be among the threads that are waiting for their turn.
+    if (std::same_as<Update, CompareAndSwap> && block.scheduler.hasReady()) block.scheduler.noteWait();
+    return &op + 1;
+}
+
+const Op* addFloats(Block& block, const Op& op) {
+    const std::uint64_t address = block.registers.read(op.in[0]).bits(block.active().set.firstThread());
+    const ptx::Space space = op.space == ptx::Space::Generic ? AddressMap::spaceOf(address) : op.space;
+    return space == ptx::Space::Global ? atomic<AddFlushed, float>(block, op) : atomic<Add, float>(block, op);
+}
+
+/// A vector is atomic element by element.
+void decodeAtomic(Decoder& decoder, const Form& form) {
+    const Type type = form.types[0];
+    const bool hasResult = decoder.instruction().name() == "atom";
+    const std::size_t address = hasResult ? 1 : 0;
+    const std::size_t count = decoder.vectorWidth();
+    std::vector<Slot> results;
+    for (const ptx::Operand& element : decoder.elements(address + 1, count)) {
+        Op op = decoder.memoryOp(form.handler, decoder.operand(address), decoder.instruction().space());
+        op.offset += static_cast<std::int64_t>(results.size() * sizeOf(type));
+        op.in.push_back(decoder.source(element, type));
+        if (decoder.has("cas")) op.in.push_back(decoder.source(address + 2, type));
+        if (decoder.has("noftz")) op.in.push_back(halfStyle(decoder, type));
+        op.out = {results.emplace_back(decoder.temporary(type))};
+        decoder.emit(std::move(op));
+    }
+    if (!hasResult) return;
+    for (std::size_t i = 0; i < count; ++i)
+        decoder.compute(sizeOf(type) == 8 ? "mov.b64" : "mov.b32", {results[i]},
+                        decoder.destination(decoder.elements(0, count)[i], type));
+}
+
+void addAtomic(InstructionTable& table, const std::string& operation, Type type, Handler handler) {
+    const std::string modifiers = "[.relaxed|.acquire|.release|.acq_rel][.cta|.cluster|.gpu|.sys]"
+                                  "[.global|.shared|.shared::cta|.shared::cluster][.L2::cache_hint]" +
+                                  operation;
+    table.add({"atom" + modifiers, {type}, decodeAtomic, {}, handler});
+    if (operation != ".exch" && operation != ".cas") table.add({"red" + modifiers, {type}, decodeAtomic, {}, handler});
+}
+
+template <class Update, Type... kTypes> void addAtomics(InstructionTable& table, const std::string& operation) {
+    (addAtomic(table, operation, kTypes, atomic<Update, Native<kTypes>>), ...);
+}
+
+template <HalfOperation kOperation> void addHalfAtomics(InstructionTable& table, const std::string& operation) {
+    for (const Type type : {Type::F16, Type::BF16})
+        addAtomic(table, operation + ".noftz[.v2|.v4|.v8]", type, atomic<OnHalves<kOperation>, std::uint16_t>);
+    for (const Type type : {Type::F16x2, Type::BF16x2})
+        addAtomic(table, operation + ".noftz[.v2|.v4]", type, atomic<OnHalves<kOperation>, std::uint32_t>);
+}
+
+} // namespace
+
+void addAtomicInstructions(InstructionTable& table) {
+    using enum Type;
+    addAtomics<Add, U32, S32, U64, F64>(table, ".add");
+    addAtomic(table, ".add[.v2|.v4]", F32, addFloats);
+    addHalfAtomics<HalfOperation::Add>(table, ".add");
+    addHalfAtomics<HalfOperation::Minimum>(table, ".min");
+    addHalfAtomics<HalfOperation::Maximum>(table, ".max");
+    addAtomics<Minimum, U32, S32, U64, S64>(table, ".min");
+    addAtomics<Maximum, U32, S32, U64, S64>(table, ".max");
+    addAtomics<Increment, U32>(table, ".inc");
+    addAtomics<Decrement, U32>(table, ".dec");
+    addAtomics<And, B32, B64>(table, ".and");
+    addAtomics<Or, B32, B64>(table, ".or");
+    addAtomics<Xor, B32, B64>(table, ".xor");
+    addAtomics<Exchange, B32, B64>(table, ".exch");
+    addAtomics<CompareAndSwap, B16, B32, B64>(table, ".cas");
+}
+
+} // namespace wd::sim

@@ -1,0 +1,74 @@
+// PTX ISA, "bar" and "barrier".
+
+#include "sim/decode/decoder.h"
+#include "sim/exec/observer_host.h"
+#include "sim/isa/collective_result.h"
+
+namespace wd::sim {
+namespace {
+
+using ptx::Type;
+
+enum class Manner : std::uint8_t { Sync, Arrive, Reduce };
+
+/// Its operands are the barrier's number, the count of threads, and the predicate to reduce.
+template <Manner kManner> const Op* barrier(Block& block, const Op& op) {
+    const auto isZero = [&](Slot slot) {
+        return block.registers[slot].form == Register::Form::Uniform && block.registers[slot].value.base == 0;
+    };
+    // __syncthreads() where the whole block runs as one batch: nobody is left to wait for.
+    if (kManner == Manner::Sync && block.active().isEverything && block.barriers.isIdle() && isZero(op.in[0]) &&
+        isZero(op.in[1])) {
+        if (block.observers) block.observers->notify(&Observer::onBarrier, 0U, block.active().set);
+        return &op + 1;
+    }
+
+    const LaneView numbers = block.registers.read(op.in[0]);
+    const LaneView counts = block.registers.read(op.in[1]);
+    const LaneView predicates = block.registers.read(op.in[2]);
+    const LaneSet& active = block.active().set;
+    for (const auto warp : SetBits{active.warps}) {
+        const std::uint32_t thread = active.firstThreadOf(warp);
+        const auto number = static_cast<std::uint32_t>(numbers.bits(thread));
+        if (number >= Barriers::kCount)
+            block.fault(op, thread,
+                        error(Code::Barrier, fmt::format("uses barrier {}.", number), "Number barriers from 0 to 15."));
+        block.barriers.arrive({number, static_cast<std::uint32_t>(counts.bits(thread)), warp, active.lanes[warp],
+                               predicates.mask(warp),
+                               kManner == Manner::Arrive ? std::nullopt : std::optional(block.after(op))});
+    }
+    return kManner == Manner::Arrive ? block.jump(op, block.after(op).pc) : nullptr;
+}
+
+void decodeBarrier(Decoder& decoder, const Form& form) {
+    decoder.program().mayRunInGangs = false;
+    const bool reduces = decoder.has("red");
+    const std::size_t first = reduces ? 1 : 0;
+    const bool hasCount = decoder.operandCount() > (reduces ? 3U : 1U);
+    decoder.emit({.run = form.handler,
+                  .in = {decoder.source(first, Type::U32),
+                         hasCount ? decoder.source(first + 1, Type::U32) : decoder.constant(0, Type::U32),
+                         reduces ? decoder.source(hasCount ? 3 : 2, Type::Pred) : decoder.constant(0, Type::Pred)},
+                  .suspends = true});
+    if (!reduces) return;
+
+    const Slot count = decoder.has("popc") ? decoder.destination(0, Type::U32) : decoder.temporary(Type::U32);
+    const Slot all = decoder.has("and") ? decoder.destination(0, Type::Pred) : decoder.temporary(Type::Pred);
+    decoder.emit({.run = takeCollectiveResult, .out = {count, all}});
+    if (decoder.has("or"))
+        decoder.compute("setp.ne.u32", {count, decoder.constant(0, Type::U32)}, decoder.destination(0, Type::Pred));
+}
+
+} // namespace
+
+void addBarrierInstructions(InstructionTable& table) {
+    for (const std::string name : {"bar[.cta]", "barrier[.cta]"}) {
+        const char* aligned = name.starts_with("barrier") ? "[.aligned]" : "";
+        table.add({name + ".sync" + aligned, {}, decodeBarrier, {}, barrier<Manner::Sync>});
+        table.add({name + ".arrive" + aligned, {}, decodeBarrier, {}, barrier<Manner::Arrive>});
+        table.add({name + ".red.popc" + aligned, {Type::U32}, decodeBarrier, {}, barrier<Manner::Reduce>});
+        table.add({name + ".red(.and|.or)" + aligned, {Type::Pred}, decodeBarrier, {}, barrier<Manner::Reduce>});
+    }
+}
+
+} // namespace wd::sim

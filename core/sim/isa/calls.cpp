@@ -1,0 +1,310 @@
+// PTX ISA, "call". Arguments and results are copied between frames on each thread's stack. A function's registers
+// have fixed slots, which a call saves only where it may come back into that function.
+
+#include "ptx/mangled_name.h"
+#include "sim/exec/block.h"
+#include "sim/exec/observer_host.h"
+#include "sim/isa/control.h"
+#include "sim/isa/system_calls.h"
+
+#include <ranges>
+
+namespace wd::sim {
+namespace {
+
+using Kind = ptx::Operand::Kind;
+
+constexpr std::uint32_t kMaxCallDepth = 4096;
+/// Of the registers that a thread's unfinished calls have saved.
+constexpr std::size_t kMaxSavedValues = 1 << 15;
+
+// The operands of these ops.
+constexpr std::size_t kFrame = 0;
+constexpr std::size_t kCallee = 1;
+
+bool haveSameSizes(std::span<const FrameRange> a, std::span<const FrameRange> b) {
+    return std::ranges::equal(a, b, {}, &FrameRange::sizeBytes, &FrameRange::sizeBytes);
+}
+
+void noteCopy(const Block& block, const FrameCopy& copy) {
+    if (block.observers) block.observers->notify(&Observer::onFrameCopy, copy);
+}
+
+std::byte* frameOf(const Block& block, const LaneView& frames, std::uint32_t thread) {
+    return block.memory.stackOf(thread) + (frames.bits(thread) >> AddressMap::kFrameShift);
+}
+
+/// Values in a frame that starts `startBytes` after the caller's.
+struct Values {
+    std::span<const FrameRange> ranges;
+    std::uint64_t startBytes = 0;
+};
+
+void copyValues(const Block& block, const LaneSet& threads, const LaneView& frames, Values to, Values from) {
+    for (std::size_t i = 0; i < to.ranges.size(); ++i) {
+        const std::uint64_t target = to.startBytes + to.ranges[i].offsetBytes;
+        const std::uint64_t source = from.startBytes + from.ranges[i].offsetBytes;
+        const std::uint64_t sizeBytes = to.ranges[i].sizeBytes;
+        const auto copyInEach = [&](auto fixedBytes) {
+            std::byte* const first = frameOf(block, frames, 0);
+            const std::uint64_t stride = block.grid.program.stackBytes;
+            threads.forEachThread([=](std::uint32_t thread) {
+                std::memcpy(first + thread * stride + target, first + thread * stride + source, fixedBytes);
+            });
+        };
+        const bool isPlain = frames.warpStride == 0 && !block.observers; // All frames are at one depth of their stacks.
+        if (isPlain && sizeBytes == 4)
+            copyInEach(std::integral_constant<std::size_t, 4>());
+        else if (isPlain && sizeBytes == 8)
+            copyInEach(std::integral_constant<std::size_t, 8>());
+        else
+            threads.forEachThread([&](std::uint32_t thread) {
+                std::byte* frame = frameOf(block, frames, thread);
+                std::memcpy(frame + target, frame + source, sizeBytes);
+                noteCopy(block, {frame + target, frame + source, sizeBytes});
+            });
+    }
+}
+
+/// The active threads by the function that they call, whose address is the key.
+std::vector<LaneGroup> groupByCallee(Block& block, Slot callee) {
+    if (block.registers[callee].form == Register::Form::Uniform)
+        return {{block.registers[callee].value.base, block.active().set}};
+    const LaneView addresses = block.registers.read(callee);
+    return groupLanes(block.active().set, [&](std::uint32_t thread) { return addresses.bits(thread); });
+}
+
+/// Moves the frame of every active thread up or down the stack.
+void shiftFrames(Block& block, Slot frame, std::uint64_t bytes) {
+    const std::uint64_t change = bytes << AddressMap::kFrameShift;
+    if (block.registers[frame].form == Register::Form::Uniform) {
+        block.registers.write(frame, {block.registers[frame].value.base + change});
+        return;
+    }
+    auto* lanes = block.registers.writeLanes(frame).as<std::uint64_t>();
+    block.active().set.forEachThread([&](std::uint32_t thread) { lanes[thread] += change; });
+}
+
+const Routine& calleeAt(const Block& block, const Op& op, std::uint32_t thread, std::uint64_t address) {
+    const Program& program = block.grid.program;
+    const CallSite& site = program.callSites[op.detail];
+    const std::uint64_t index = AddressMap::routineAt(address);
+    if (index >= program.routines.size() || program.routines[index].function->isEntry)
+        block.fault(op, thread,
+                    error(Code::OutOfBounds, fmt::format("calls address {:#x}, which is not a function.", address),
+                          "Take the function's address in device code, and check that the pointer is set."));
+    const Routine& callee = program.routines[index];
+    if (!haveSameSizes(callee.params, site.arguments) || !haveSameSizes(callee.results, site.results))
+        block.fault(op, thread,
+                    error(Code::OutOfBounds,
+                          fmt::format("calls {} with the arguments of another type of function.",
+                                      ptx::demangle(callee.function->name).full()),
+                          "Call it through a pointer of its own type."));
+    return callee;
+}
+
+[[noreturn]] void reportOverflow(const Block& block, const Op& op, std::uint32_t thread) {
+    block.fault(op, thread,
+                error(Code::Limit, fmt::format("overflows its stack, {} calls deep.", block.scheduler.depth()),
+                      "Check that the recursion ends, or write it as a loop."));
+}
+
+const Op* call(Block& block, const Op& op) {
+    block.stopIfAsked(op);
+    const Program& program = block.grid.program;
+    const CallSite& site = program.callSites[op.detail];
+    const Routine& caller = program.routines[site.caller];
+    for (const Slot slot : caller.savedSlots) {
+        const LaneView lanes = block.registers.read(slot);
+        block.active().set.forEachThread(
+            [&](std::uint32_t thread) { block.callStacks[thread].values.push_back(lanes.bits(thread)); });
+    }
+    // A call by only some threads leaves the frame's register varying, and with it every local address.
+    if (block.scheduler.depth() == 0 && block.active().isEverything) block.registers.write(op.in[kFrame], {0});
+    const LaneView frames = block.registers.read(op.in[kFrame]);
+    const Position next = block.after(op);
+    for (const LaneGroup& group : groupByCallee(block, op.in[kCallee])) {
+        const Routine& callee = calleeAt(block, op, group.threads.firstThread(), group.key);
+        const std::uint64_t bothBytes = caller.frameBytes + callee.frameBytes;
+        const std::size_t mostValues = kMaxSavedValues + caller.savedSlots.size();
+        group.threads.forEachThread([&](std::uint32_t thread) {
+            CallStack& stack = block.callStacks[thread];
+            if (next.depth >= kMaxCallDepth || stack.values.size() > mostValues ||
+                (frames.bits(thread) >> AddressMap::kFrameShift) + bothBytes > program.stackBytes) [[unlikely]]
+                reportOverflow(block, op, thread);
+            stack.values.push_back(AddressMap::routineAt(group.key));
+            stack.returnAddresses.push_back(next.pc);
+        });
+        copyValues(block, group.threads, frames, {callee.params, caller.frameBytes}, {site.arguments});
+        block.scheduler.makeReady({callee.start, next.depth + 1}, group.threads);
+    }
+    shiftFrames(block, op.in[kFrame], caller.frameBytes);
+    return nullptr;
+}
+
+template <class T> T pop(std::vector<T>& stack) {
+    const T value = stack.back();
+    stack.pop_back();
+    return value;
+}
+
+/// Where a call returns to.
+const Op* finishCall(Block& block, const Op& op) {
+    const Program& program = block.grid.program;
+    const CallSite& site = program.callSites[op.detail];
+    const Routine& caller = program.routines[site.caller];
+    shiftFrames(block, op.in[kFrame], 0 - caller.frameBytes);
+    const LaneView frames = block.registers.read(op.in[kFrame]);
+    for (const auto& [callee, threads] :
+         groupLanes(block.active().set, [&](std::uint32_t thread) { return pop(block.callStacks[thread].values); }))
+        copyValues(block, threads, frames, {site.results}, {program.routines[callee].results, caller.frameBytes});
+    for (const Slot slot : std::views::reverse(caller.savedSlots)) {
+        const LaneTarget lanes = block.registers.writeLanes(slot);
+        block.active().set.forEachThread(
+            [&](std::uint32_t thread) { lanes.set(thread, pop(block.callStacks[thread].values)); });
+    }
+    return &op + 1;
+}
+
+const Op* callSystem(Block& block, const Op& op) {
+    const CallSite& site = block.grid.program.callSites[op.detail];
+    const SystemCall& function = systemCalls()[static_cast<std::size_t>(op.offset)];
+    const LaneView frames = block.registers.read(op.in[kFrame]);
+    block.active().set.forEachThread([&](std::uint32_t thread) {
+        std::byte* frame = frameOf(block, frames, thread);
+        std::vector<std::uint64_t> arguments;
+        arguments.reserve(site.arguments.size());
+        for (const FrameRange& argument : site.arguments)
+            arguments.push_back(loadBits(frame + argument.offsetBytes, argument.sizeBytes));
+        const std::uint64_t result = function.call({block, op, thread}, arguments);
+        for (const FrameRange& range : site.results) {
+            storeBits(frame + range.offsetBytes, result, range.sizeBytes);
+            noteCopy(block, {frame + range.offsetBytes, nullptr, range.sizeBytes});
+        }
+    });
+    return &op + 1;
+}
+
+/// Moves a register, `in[1]` or `out[0]`, to or from the `detail` bytes at `offset` in the frame.
+const Op* moveThroughFrame(Block& block, const Op& op) {
+    const LaneView frames = block.registers.read(op.in[kFrame]);
+    const LaneView from = block.registers.read(op.in.back());
+    const LaneTarget to = op.out.empty() ? LaneTarget() : block.registers.writeLanes(op.out[0]);
+    block.active().set.forEachThread([&](std::uint32_t thread) {
+        std::byte* place = frameOf(block, frames, thread) + op.offset;
+        if (op.out.empty()) {
+            storeBits(place, from.bits(thread), op.detail);
+            noteCopy(block, {place, nullptr, op.detail});
+        } else {
+            to.set(thread, loadBits(place, op.detail));
+        }
+    });
+    return &op + 1;
+}
+
+/// The type in which a call passes a register or a constant.
+ptx::Type typePassed(const Decoder& decoder, const ptx::Operand& item, const ptx::Function* callee, std::size_t index) {
+    if (item.kind == Kind::Register) return decoder.function().registers[item.index].type;
+    if (callee && index < callee->paramCount) return callee->params()[index].type;
+    return item.kind == Kind::Float64 ? ptx::Type::F64 : ptx::Type::B32;
+}
+
+/// `call (result), callee, (arguments), prototype`, of which only the callee must be there.
+void decodeCall(Decoder& decoder, const Form&) {
+    const auto listAt = [&](std::size_t index) {
+        const bool isThere = index < decoder.operandCount() && decoder.operand(index).kind == Kind::List;
+        return isThere ? std::span(decoder.operand(index).items) : std::span<const ptx::Operand>();
+    };
+    const std::size_t calleeIndex = decoder.operand(0).kind == Kind::List ? 1 : 0;
+    const ptx::Operand& callee = decoder.operand(calleeIndex);
+    const ptx::Function* declared = decoder.program().module->findFunction(callee.name);
+
+    CallSite site{decoder.routine()};
+    std::vector<Op> afterwards;
+    for (const ptx::Operand& item : listAt(0)) {
+        const ptx::Type type = typePassed(decoder, item, nullptr, 0);
+        site.results.push_back(item.kind == Kind::Register ? decoder.growFrame(sizeOf(type))
+                                                           : decoder.frameRange(item));
+        if (item.kind == Kind::Register)
+            afterwards.push_back(loadFromFrame(decoder.frame(), site.results.back(), decoder.destination(item, type)));
+    }
+    for (const ptx::Operand& item : listAt(calleeIndex + 1)) {
+        const ptx::Type type = typePassed(decoder, item, declared, site.arguments.size());
+        site.arguments.push_back(item.kind == Kind::Variable ? decoder.frameRange(item)
+                                                             : decoder.growFrame(sizeOf(type)));
+        if (item.kind != Kind::Variable)
+            decoder.emit(storeInFrame(decoder.frame(), site.arguments.back(), decoder.source(item, type)));
+    }
+
+    Op op{.in = {decoder.frame()}, .detail = static_cast<std::uint32_t>(decoder.program().callSites.size())};
+    if (declared && !declared->hasBody && !callee.name.starts_with("_Z")) {
+        const auto function = std::ranges::find(systemCalls(), callee.name, &SystemCall::name);
+        if (function == systemCalls().end()) decoder.unsupported("a call to " + callee.name);
+        const auto isWide = [](const FrameRange& range) { return range.sizeBytes > sizeof(std::uint64_t); };
+        if (site.arguments.size() != function->argumentCount || std::ranges::any_of(site.arguments, isWide) ||
+            std::ranges::any_of(site.results, isWide))
+            decoder.malformed(fmt::format("these are not the parameters of {}", callee.name));
+        op.run = callSystem;
+        op.offset = function - systemCalls().begin();
+    } else {
+        decoder.emit({.run = call,
+                      .in = {decoder.frame(), decoder.source(callee, ptx::Type::U64)},
+                      .detail = op.detail,
+                      .suspends = true});
+        op.run = finishCall;
+    }
+    decoder.emit(std::move(op));
+    for (Op& later : afterwards) decoder.emit(std::move(later));
+    decoder.program().callSites.push_back(std::move(site));
+}
+
+/// PTX ISA, "Stack Manipulation Instructions". An alloca past the function's room faults where it is used.
+void decodeAlloca(Decoder& decoder, const Form&) {
+    const std::uint64_t alignBytes =
+        std::max<std::uint64_t>(decoder.operandCount() > 2 ? decoder.operand(2).bits : 0, 8);
+    const Slot raised =
+        decoder.compute("add.u64", {decoder.stackPointer(), decoder.constant(alignBytes - 1, ptx::Type::U64)});
+    const Slot start = decoder.compute("and.b64", {raised, decoder.constant(0 - alignBytes, ptx::Type::U64)});
+    decoder.compute("add.u64", {start, decoder.source(1, ptx::Type::U64)}, decoder.stackPointer());
+    decoder.compute("mov.b64", {start}, decoder.destination(0, ptx::Type::U64));
+}
+
+void decodeStackSave(Decoder& decoder, const Form&) {
+    decoder.compute("mov.b64", {decoder.stackPointer()}, decoder.destination(0, ptx::Type::U64));
+}
+
+void decodeStackRestore(Decoder& decoder, const Form&) {
+    decoder.compute("mov.b64", {decoder.source(0, ptx::Type::U64)}, decoder.stackPointer());
+}
+
+} // namespace
+
+Op storeInFrame(Slot frame, FrameRange range, Slot value) {
+    return {.run = moveThroughFrame,
+            .in = {frame, value},
+            .offset = static_cast<std::int64_t>(range.offsetBytes),
+            .detail = static_cast<std::uint32_t>(std::min<std::uint64_t>(range.sizeBytes, sizeof(std::uint64_t)))};
+}
+
+Op loadFromFrame(Slot frame, FrameRange range, Slot value) {
+    Op op = storeInFrame(frame, range, frame);
+    op.out = {value};
+    return op;
+}
+
+const Op* returnToCaller(Block& block, const Op& op) {
+    block.stopIfAsked(op);
+    for (const auto& [pc, threads] : groupLanes(
+             block.active().set, [&](std::uint32_t thread) { return pop(block.callStacks[thread].returnAddresses); }))
+        block.scheduler.makeReady({static_cast<Pc>(pc), block.scheduler.depth() - 1}, threads);
+    return nullptr;
+}
+
+void addCallInstructions(InstructionTable& table) {
+    table.add({"call[.uni]", {}, decodeCall});
+    table.add({"alloca", {ptx::Type::U64}, decodeAlloca});
+    table.add({"stacksave", {ptx::Type::U64}, decodeStackSave});
+    table.add({"stackrestore", {ptx::Type::U64}, decodeStackRestore});
+}
+
+} // namespace wd::sim

@@ -1,0 +1,19 @@
+#pragma once
+
+#include "sim/decode/decoder.h"
+
+namespace wd::sim {
+
+enum class HalfOperation : std::uint8_t { Add, Minimum, Maximum };
+
+/// A constant that tells computeHalves() the format of `type`, and the current instruction's modifiers.
+Slot halfStyle(Decoder& decoder, ptx::Type type);
+std::uint32_t computeHalves(HalfOperation operation, std::uint32_t a, std::uint32_t b, std::uint32_t style);
+
+/// An fma with no modifier, of f16 or bf16 or their pairs.
+const LaneKernel& fusedHalvesKernel(ptx::Type type);
+
+/// Emits the conversion to float of an f16 or bf16, or of one element of a pair, with .ftz applied.
+Slot halfAsFloat(Decoder& decoder, Slot halves, ptx::Type type, std::uint32_t element);
+
+} // namespace wd::sim

@@ -1,0 +1,69 @@
+#pragma once
+
+#include "sim/decode/program.h"
+
+namespace wd::sim {
+
+class Decoder;
+
+/// One supported spelling of an instruction.
+struct Form {
+    using Decode = void (*)(Decoder& decoder, const Form& form);
+
+    /// The name, then modifiers in any order: `.a` is required, `(.a|.b)` is one of these, `[.a|.b]` at most one.
+    std::string pattern;
+    std::vector<ptx::Type> types;
+    Decode decode = nullptr;
+    /// For a lanewise instruction. Its types are those written in the PTX; `decode` may pass constants after them.
+    LaneKernel kernel;
+    Handler handler = nullptr; ///< For another, where forms share their `decode`.
+
+    struct Choice {
+        std::vector<std::string_view> modifiers; ///< Each with its dot.
+        bool isOptional;
+    };
+
+    std::string_view name() const;
+    std::vector<Choice> choices() const;
+};
+
+/// Every instruction that the CPU device runs. Each file of instructions/ adds its own.
+class InstructionTable {
+public:
+    static const InstructionTable& instance();
+
+    void add(Form form);
+    /// The first form that matches, or null.
+    const Form* find(const ptx::Instruction& instruction) const;
+    const std::multimap<std::string, Form, std::less<>>& formsByName() const { return m_forms; }
+    /// The text of docs/instructions.md.
+    std::string toMarkdown() const;
+
+private:
+    InstructionTable();
+
+    std::multimap<std::string, Form, std::less<>> m_forms;
+};
+
+void addIntegerInstructions(InstructionTable& table);
+void addBitInstructions(InstructionTable& table);
+void addFloatInstructions(InstructionTable& table);
+void addApproximateInstructions(InstructionTable& table);
+void addComparisonInstructions(InstructionTable& table);
+void addConversionInstructions(InstructionTable& table);
+void addCarryInstructions(InstructionTable& table);
+void addHalfInstructions(InstructionTable& table);
+void addPackingInstructions(InstructionTable& table);
+void addVideoInstructions(InstructionTable& table);
+void addAsyncInstructions(InstructionTable& table);
+void addMatrixInstructions(InstructionTable& table);
+void addMoveInstructions(InstructionTable& table);
+void addMemoryInstructions(InstructionTable& table);
+void addAtomicInstructions(InstructionTable& table);
+void addQuadwordInstructions(InstructionTable& table);
+void addControlInstructions(InstructionTable& table);
+void addCallInstructions(InstructionTable& table);
+void addBarrierInstructions(InstructionTable& table);
+void addWarpInstructions(InstructionTable& table);
+
+} // namespace wd::sim

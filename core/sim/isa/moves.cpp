@@ -1,0 +1,80 @@
+// PTX ISA, "mov", "cvta" and "isspacep".
+
+#include "sim/isa/family.h"
+
+namespace wd::sim {
+namespace {
+
+using ptx::Type;
+
+struct Copy {
+    static constexpr bool kIgnoresSign = true;
+    template <class T> static T lane(T a) { return a; }
+    template <class T> static std::optional<Affine> affine(const Box&, const Affine& a) { return a; }
+};
+
+void copyMasks(std::byte* out, const LaneView* in, std::uint32_t warps) {
+    for (const auto warp : SetBits{warps}) storeAs(out + warp * warpBytes(Width::Predicate), in->mask(warp));
+}
+
+/// `mov.b64 d, {low, high}` and `mov.b64 {low, high}, a`, and likewise with four parts.
+void decodeMove(Decoder& decoder, const Form& form) {
+    const std::span<const ptx::Operand> targets = decoder.elements(0);
+    const std::span<const ptx::Operand> sources = decoder.elements(1);
+    const Type whole = form.types[0];
+    const std::size_t count = std::max(targets.size(), sources.size());
+    if (count == 1) {
+        const Slot from = decoder.source(sources[0], whole);
+        decoder.emit(form.kernel, {from}, decoder.destination(targets[0], whole));
+        return;
+    }
+    const std::size_t partBits = std::size_t{8} * sizeOf(whole) / count;
+    const std::optional<Type> part = ptx::typeNamed(fmt::format("u{}", partBits));
+    if (!part || !isUntyped(whole) || std::min(targets.size(), sources.size()) != 1)
+        decoder.malformed("its parts do not make up its type");
+    const std::size_t bits = partBits * count;
+
+    Slot value = sources.size() == 1 ? decoder.source(sources[0], whole) : decoder.constant(0, whole);
+    for (std::size_t i = 0; i < count; ++i) {
+        const Slot shift = decoder.constant(i * partBits, Type::U32);
+        if (sources.size() == 1) {
+            const Slot lowered = decoder.compute(fmt::format("shr.b{}", bits), {value, shift});
+            decoder.compute(fmt::format("cvt.u{}.u{}", partBits, bits), {lowered},
+                            decoder.destination(targets[i], *part));
+        } else {
+            const Slot extended =
+                decoder.compute(fmt::format("cvt.u{}.u{}", bits, partBits), {decoder.source(sources[i], *part)});
+            const Slot raised = decoder.compute(fmt::format("shl.b{}", bits), {extended, shift});
+            value = decoder.compute(fmt::format("or.b{}", bits), {value, raised},
+                                    i + 1 == count ? decoder.destination(targets[0], whole) : decoder.temporary(whole));
+        }
+    }
+}
+
+void decodeConvertAddress(Decoder& decoder, const Form&) {
+    const ptx::Space space = decoder.spaceOf(decoder.operand(1)).value_or(decoder.instruction().space());
+    const std::vector in{decoder.source(1, Type::U64), decoder.constant(AddressMap::genericBase(space), Type::U64)};
+    decoder.compute(decoder.has("to") ? "sub.u64" : "add.u64", in, decoder.destination(0, Type::U64));
+}
+
+void decodeIsInSpace(Decoder& decoder, const Form&) {
+    const Slot space = decoder.compute(
+        "and.b64", {decoder.source(1, Type::U64), decoder.constant(~AddressMap::kWithinSpace, Type::U64)});
+    const Slot wanted = decoder.constant(AddressMap::genericBase(decoder.instruction().space()), Type::U64);
+    decoder.compute("setp.eq.u64", {space, wanted}, decoder.destination(0, Type::Pred));
+}
+
+} // namespace
+
+void addMoveInstructions(InstructionTable& table) {
+    using enum Type;
+    LaneKernel onPredicates = kernelOf<Copy, Speed::Scalar, bool>();
+    onPredicates.loop = copyMasks;
+    table.add({"mov", {Pred}, decodeMove, onPredicates});
+    family<Copy, B16, B32, B64, U16, U32, U64, S16, S32, S64, F32, F64>(table, "mov", decodeMove);
+    const std::string spaces = "(.global|.shared|.shared::cta|.shared::cluster|.local|.const|.param|.param::entry)";
+    table.add({"cvta[.to]" + spaces, {U64}, decodeConvertAddress});
+    table.add({"isspacep" + spaces, {}, decodeIsInSpace});
+}
+
+} // namespace wd::sim

@@ -1,0 +1,174 @@
+// PTX ISA, "Video Instructions", which CUDA calls SIMD in a word. Types, selectors and modifiers reach the lane
+// function as one constant.
+//
+// The scalar ones go without .sat, .min, .max, a selector on the result, and vmad. No compiler emits those, and for
+// them an H200 with CUDA 13.0 does not compute what the ISA says.
+
+#include "base/text.h"
+#include "sim/isa/lane_function.h"
+#include "sim/isa/lanewise.h"
+
+namespace wd::sim {
+namespace {
+
+using ptx::Type;
+using Word = std::uint32_t;
+using Value = std::int64_t;
+
+enum class Operation : std::uint8_t { Add, Sub, Average, Distance, Min, Max, Shl, Shr, Eq, Ne, Lt, Le, Gt, Ge };
+constexpr auto kOperationNames = std::to_array<std::string_view>(
+    {"add", "sub", "avrg", "absdiff", "min", "max", "shl", "shr", "eq", "ne", "lt", "le", "gt", "ge"});
+
+// A selector has a digit of four bits for each element. In a scalar instruction it is the number of a byte, or:
+constexpr Word kHalfSelector = 4; ///< Added to the number of a half.
+constexpr Word kWholeWord = 6;
+
+struct Recipe {
+    std::uint64_t a : 16, b : 16; ///< Selectors.
+    std::uint64_t aIsSigned : 1, bIsSigned : 1, dIsSigned : 1;
+    std::uint64_t saturates : 1, wraps : 1, accumulates : 1;
+    std::uint64_t mask : 4, operation : 22;
+};
+
+struct Field {
+    Word position;
+    Word size;
+
+    static Field selectedBy(Word selector) {
+        if (selector == kWholeWord) return {0, 32};
+        return selector >= kHalfSelector ? Field{16 * (selector - kHalfSelector), 16} : Field{8 * selector, 8};
+    }
+    Value read(std::uint64_t bits, bool isSigned) const {
+        const std::uint64_t raised = bits << (64 - size - position);
+        return isSigned ? static_cast<Value>(raised) >> (64 - size) : static_cast<Value>(raised >> (64 - size));
+    }
+    Word write(Word into, Value value) const {
+        const Word mask = kAllLanes >> (32 - size) << position;
+        return (into & ~mask) | (static_cast<Word>(value) << position & mask);
+    }
+    Value clamp(Value value, bool isSigned) const {
+        const Value count = Value{1} << size;
+        return isSigned ? std::clamp(value, -count / 2, count / 2 - 1) : std::clamp<Value>(value, 0, count - 1);
+    }
+};
+
+Value apply(Recipe recipe, Value a, Value b) {
+    const Word count = recipe.wraps ? static_cast<Word>(b) % 32 : std::min(static_cast<Word>(b), 32U);
+    switch (static_cast<Operation>(recipe.operation)) {
+    case Operation::Add: return a + b;
+    case Operation::Sub: return a - b;
+    case Operation::Average: return (a + b + (a + b >= 0)) >> 1;
+    case Operation::Distance: return std::abs(a - b);
+    case Operation::Min: return std::min(a, b);
+    case Operation::Max: return std::max(a, b);
+    case Operation::Shl: return a << count;
+    case Operation::Shr: return a >> count;
+    case Operation::Eq: return a == b;
+    case Operation::Ne: return a != b;
+    case Operation::Lt: return a < b;
+    case Operation::Le: return a <= b;
+    case Operation::Gt: return a > b;
+    case Operation::Ge: break;
+    }
+    return a >= b;
+}
+
+Word scalar(Word a, Word b, Word c, std::uint64_t bits) {
+    const auto recipe = std::bit_cast<Recipe>(bits);
+    return c + static_cast<Word>(apply(recipe, Field::selectedBy(recipe.a).read(a, recipe.aIsSigned),
+                                       Field::selectedBy(recipe.b).read(b, recipe.bIsSigned)));
+}
+
+template <Word kCount> Word packed(Word a, Word b, Word c, std::uint64_t bits) {
+    constexpr Word kSize = 32 / kCount;
+    const auto recipe = std::bit_cast<Recipe>(bits);
+    const auto element = [&](Word selectors, Word i, bool isSigned) {
+        return Field{kSize * ((selectors >> 4 * i) % (2 * kCount)), kSize}.read(std::uint64_t{b} << 32 | a, isSigned);
+    };
+    for (const auto i : SetBits{static_cast<Word>(recipe.mask) % (1U << kCount)}) {
+        const Field target{kSize * i, kSize};
+        Value result = apply(recipe, element(recipe.a, i, recipe.aIsSigned), element(recipe.b, i, recipe.bIsSigned));
+        if (recipe.saturates) result = target.clamp(result, recipe.dIsSigned);
+        c = recipe.accumulates ? c + static_cast<Word>(result) : target.write(c, result);
+    }
+    return c;
+}
+
+/// The digits of an operand's selector: 0x3210 for .b3210.
+Word selectorOf(const Decoder& decoder, std::size_t index, Word count) {
+    const ptx::Operand& operand = decoder.operand(index);
+    if (operand.kind != ptx::Operand::Kind::Register || operand.name.empty()) {
+        if (count == 1) return kWholeWord;
+        return index == 0 ? 0xf : count == 2 ? (index == 1 ? 0x10 : 0x32) : (index == 1 ? 0x3210 : 0x7654);
+    }
+    const std::string_view digits = std::string_view(operand.name).substr(1);
+    const Word first = count == 1 && operand.name[0] == 'h' ? kHalfSelector : 0;
+    const std::optional<std::uint16_t> number = parseNumber<std::uint16_t>(digits, 16);
+    if (!number || (count == 1 && first + *number >= (first ? kWholeWord : kHalfSelector)))
+        decoder.malformed(fmt::format(".{} is not a selector", operand.name));
+    if (count == 1 || index > 0) return first + *number;
+    Word mask = 0;
+    for (const char digit : digits) mask |= 1U << (digit & 3);
+    return mask;
+}
+
+Operation operationOf(const Decoder& decoder, std::string_view name) {
+    const auto* found = std::ranges::find_if(kOperationNames, [&](std::string_view word) {
+        return name.starts_with("vset") ? word != "add" && decoder.has(word) : name.substr(1).starts_with(word);
+    });
+    return static_cast<Operation>(found - kOperationNames.begin());
+}
+
+template <Word kCount> void decodeVideo(Decoder& decoder, const Form& form) {
+    const auto plain = [&](std::size_t index) {
+        ptx::Operand operand = decoder.operand(index);
+        // The result of a scalar instruction keeps its selector, and so is refused.
+        if (operand.kind == ptx::Operand::Kind::Register && (kCount > 1 || index > 0)) operand.name.clear();
+        return operand;
+    };
+    Recipe recipe{};
+    recipe.mask = selectorOf(decoder, 0, kCount);
+    recipe.a = selectorOf(decoder, 1, kCount);
+    recipe.b = selectorOf(decoder, 2, kCount);
+    recipe.operation = static_cast<std::uint64_t>(operationOf(decoder, form.name()));
+    recipe.aIsSigned = isSigned(form.types.end()[-2]);
+    recipe.bIsSigned = isSigned(form.types.back());
+    recipe.dIsSigned = form.types.size() == 3 && isSigned(form.types[0]);
+    recipe.saturates = decoder.has("sat");
+    recipe.wraps = decoder.has("wrap");
+    recipe.accumulates = decoder.has("add");
+    decoder.emit(form.kernel,
+                 {decoder.source(plain(1), Type::B32), decoder.source(plain(2), Type::B32),
+                  kCount > 1 || recipe.accumulates ? decoder.source(3, Type::B32) : decoder.constant(0, Type::B32),
+                  decoder.constant(std::bit_cast<std::uint64_t>(recipe), Type::B64)},
+                 decoder.destination(plain(0), Type::B32));
+}
+
+/// Adds `pattern` with every mix of `typeCount` signed and unsigned types.
+template <Word kCount> void addVideo(InstructionTable& table, const std::string& pattern, Word typeCount = 3) {
+    constexpr auto kLane = kCount == 1 ? scalar : packed<std::max(kCount, 2U)>;
+    for (Word signs = 0; signs < 1U << typeCount; ++signs) {
+        std::vector<Type> types;
+        for (Word i = typeCount; i-- > 0;) types.push_back(signs >> i & 1 ? Type::S32 : Type::U32);
+        table.add(
+            {pattern, types, decodeVideo<kCount>, LaneFunction<kLane>::kernel(Type::B32, std::vector(3, Type::B32))});
+    }
+}
+
+} // namespace
+
+void addVideoInstructions(InstructionTable& table) {
+    const std::string relations = "(.eq|.ne|.lt|.le|.gt|.ge)";
+    for (const std::string name : {"vadd", "vsub", "vabsdiff", "vmin", "vmax", "vavrg"}) {
+        if (name != "vavrg") addVideo<1>(table, name + "[.add]");
+        addVideo<2>(table, name + "2[.sat|.add]");
+        addVideo<4>(table, name + "4[.sat|.add]");
+    }
+    addVideo<1>(table, "vshl(.clamp|.wrap)[.add]");
+    addVideo<1>(table, "vshr(.clamp|.wrap)[.add]");
+    addVideo<1>(table, "vset" + relations + "[.add]", 2);
+    addVideo<2>(table, "vset2" + relations + "[.add]", 2);
+    addVideo<4>(table, "vset4" + relations + "[.add]", 2);
+}
+
+} // namespace wd::sim

@@ -1,0 +1,172 @@
+#include "sim/memory/address_map.h"
+
+#include "device/debugging.h"
+#include "ptx/mangled_name.h"
+
+namespace wd::sim {
+namespace {
+
+using ptx::Space;
+
+constexpr int kGlobalShift = 40;
+constexpr std::uint64_t kGridBarrierBytes = 8;
+constexpr std::uint64_t kReservedSharedBytes = 1024;
+/// A GPU gives a thread a stack of 1 KiB in all, unless the host asks for more.
+constexpr std::uint64_t kAllocaBytes = 4096;
+
+std::string displayName(const ptx::Variable& variable) {
+    return variable.name.starts_with("__local_depot") ? "the thread's local arrays"
+                                                      : ptx::demangle(variable.name).plain();
+}
+
+/// A kernel's parameters are the same for all threads; what else a function has up to .local is in its frame.
+bool isInFrame(const ptx::Function& function, const ptx::Variable& variable) {
+    return variable.space <= Space::Local &&
+           !(function.isEntry && &variable < function.variables.data() + function.paramCount);
+}
+
+/// Calls copy parameters by their offsets in frames, so no others may get past this.
+void checkParameters(const ptx::Function& function) {
+    const auto isAllowed = [&](const ptx::Variable& variable) {
+        return variable.space == Space::Param || (variable.space == Space::Reg && !function.isEntry);
+    };
+    if ((function.isEntry && function.resultCount > 0) || !std::ranges::all_of(function.params(), isAllowed) ||
+        !std::ranges::all_of(function.results(), isAllowed))
+        raise(Code::PtxSyntax, fmt::format("{} cannot have these parameters or results.", function.name),
+              "Declare them as .param, and give a kernel no result.");
+}
+
+} // namespace
+
+AddressMap::AddressMap(const ptx::Module::Reach& reach, std::uint64_t dynamicSharedBytes, Purpose purpose) {
+    std::vector<const ptx::Variable*> dynamicShared;
+    const auto addStatic = [&](const ptx::Variable& variable) {
+        if (variable.isDynamicShared())
+            dynamicShared.push_back(&variable);
+        else if (variable.linkage != ptx::Linkage::Extern)
+            add(variable, variable.space, windowFor(variable.space).storageBytes);
+    };
+    for (const ptx::Variable* variable : reach.variables) {
+        if (variable->space <= Space::Local)
+            raise(Code::UnsupportedInstruction,
+                  fmt::format("The CPU device cannot run a kernel that uses {}, a .{} variable outside any function.",
+                              variable->name, nameOf(variable->space)),
+                  "Declare it inside the kernel.");
+        addStatic(*variable);
+    }
+    for (const ptx::Function* function : reach.functions) {
+        checkParameters(*function);
+        layOutFrame(*function);
+        if (purpose != Purpose::Running) splitDepot(*function);
+        for (const ptx::Variable& variable : function->variables)
+            if (!isInFrame(*function, variable)) addStatic(variable);
+    }
+
+    m_heap = reserve(Space::Global, "the heap of malloc", kHeapBytes);
+    m_gridBarrier = reserve(Space::Global, "the grid's barrier", kGridBarrierBytes);
+    if (reach.reads("%reserved_smem_offset_1")) {
+        m_reservedShared = reserve(Space::Shared, "the scratch memory of cooperative groups", kReservedSharedBytes);
+        windowFor(Space::Shared).regions.back().startsZeroed = true;
+    }
+
+    // Every extern __shared__ array is the same memory.
+    if (!dynamicShared.empty()) {
+        const Placement place = reserve(Space::Shared, displayName(*dynamicShared.front()), dynamicSharedBytes);
+        for (const ptx::Variable* variable : dynamicShared) m_placements[variable] = place;
+    }
+    for (BufferId id = kFirstSharedVariable; Region & region : windowFor(Space::Shared).regions) region.shownAs = id++;
+    for (const Space space : {Space::Param, Space::Local, Space::Shared, Space::Const, Space::Global}) spreadOut(space);
+}
+
+void AddressMap::layOutFrame(const ptx::Function& function) {
+    std::uint64_t& frameBytes = m_frameBytes[&function];
+    for (const ptx::Variable& variable : function.variables)
+        if (isInFrame(function, variable)) add(variable, Space::Local, frameBytes);
+    frameBytes = alignUp(frameBytes, kMaxAccessBytes);
+    if (std::ranges::count(function.instructions, "alloca", &ptx::Instruction::name) == 0) return;
+    std::vector<Region>& regions = windowFor(Space::Local).regions;
+    m_allocaRooms[&function] = {Space::Local, regions.size()};
+    regions.push_back({"the memory for alloca", kAllocaBytes, 0, frameBytes});
+    frameBytes += kAllocaBytes;
+}
+
+void AddressMap::splitDepot(const ptx::Function& function) {
+    // Each region takes addresses from the others.
+    constexpr std::size_t kMostRegions = 1023;
+    std::vector<Region>& regions = windowFor(Space::Local).regions;
+    const std::optional<LocalArrays> arrays = findLocalArrays(function);
+    if (!arrays || arrays->depot->space != Space::Local || regions.size() + arrays->starts.size() > kMostRegions)
+        return;
+    m_localArrays[&function] = {*arrays, regions.size()};
+    const std::size_t first = find(*arrays->depot)->index;
+    const Region depot = regions[first];
+    for (std::size_t i = 0; i < arrays->starts.size(); ++i) {
+        const std::uint64_t end = i + 1 < arrays->starts.size() ? arrays->starts[i + 1] : depot.sizeBytes;
+        (i == 0 ? regions[first] : regions.emplace_back()) = {"a local array", end - arrays->starts[i], 0,
+                                                              depot.offsetBytes + arrays->starts[i]};
+    }
+}
+
+std::uint64_t AddressMap::shiftToLocalArray(const ptx::Function& function, std::uint32_t reg,
+                                            std::uint64_t offsetBytes) const {
+    const auto found = m_localArrays.find(&function);
+    if (found == m_localArrays.end()) return 0;
+    const auto& [arrays, second] = found->second;
+    const auto index =
+        static_cast<std::size_t>(std::ranges::upper_bound(arrays.starts, offsetBytes) - arrays.starts.begin()) - 1;
+    if (index == 0 || std::ranges::count(arrays.stackPointers, reg) == 0) return 0;
+    return addressOf({Space::Local, second + index - 1}) - arrays.starts[index] - addressOf(*find(*arrays.depot));
+}
+
+void AddressMap::add(const ptx::Variable& variable, Space space, std::uint64_t& usedBytes) {
+    // An access that is aligned in virtual addresses is then aligned on the host too.
+    const std::uint64_t offsetBytes =
+        alignUp(usedBytes, std::clamp<std::uint64_t>(variable.alignBytes, 8, kMaxAccessBytes));
+    const std::uint64_t sizeBytes = std::min(variable.sizeBytes(), std::uint64_t{1} << kGlobalShift);
+    Window& window = windowFor(space);
+    m_placements[&variable] = {space, window.regions.size()};
+    window.regions.push_back(
+        {displayName(variable), sizeBytes, ptx::isUntyped(variable.type) ? 0 : sizeOf(variable.type), offsetBytes});
+    usedBytes = offsetBytes + sizeBytes;
+}
+
+AddressMap::Placement AddressMap::reserve(Space space, std::string name, std::uint64_t sizeBytes) {
+    Window& window = windowFor(space);
+    window.regions.push_back({std::move(name), sizeBytes, 0, alignUp(window.storageBytes, kMaxAccessBytes)});
+    window.storageBytes = window.regions.back().offsetBytes + sizeBytes;
+    return {space, window.regions.size() - 1};
+}
+
+void AddressMap::spreadOut(Space space) {
+    Window& window = windowFor(space);
+    // Below 2^31, since compilers keep shared addresses in 32-bit registers and compare them as signed.
+    window.shift = space == Space::Global ? kGlobalShift : 31 - static_cast<int>(std::bit_width(window.regions.size()));
+    for (const Region& region : window.regions)
+        if (region.sizeBytes > std::uint64_t{1} << (window.shift - 1))
+            raise(Code::Limit,
+                  fmt::format("The {} variable {} is too large for the CPU device.", nameOf(space), region.name),
+                  "Make it smaller, or pass it as a buffer.");
+}
+
+const AddressMap::Placement* AddressMap::find(const ptx::Variable& variable) const {
+    const auto found = m_placements.find(&variable);
+    return found == m_placements.end() ? nullptr : &found->second;
+}
+
+const AddressMap::Placement* AddressMap::allocaRoomOf(const ptx::Function& function) const {
+    const auto found = m_allocaRooms.find(&function);
+    return found == m_allocaRooms.end() ? nullptr : &found->second;
+}
+
+void AddressMap::attach(Space space, std::byte* storage) {
+    for (Region& region : windowFor(space).regions) region.host = storage + region.offsetBytes;
+}
+
+std::uint64_t AddressMap::addBuffer(Region buffer) {
+    Window& global = windowFor(Space::Global);
+    buffer.shownAs = buffer.buffer;
+    global.regions.push_back(std::move(buffer));
+    return global.addressOf(global.regions.size() - 1);
+}
+
+} // namespace wd::sim

@@ -1,0 +1,89 @@
+#pragma once
+
+#include "os/zeroed_memory.h"
+#include "sim/memory/address_map.h"
+
+namespace wd::sim {
+
+/// Where an address leads on the host.
+struct Place {
+    std::byte* host = nullptr;   ///< For thread 0.
+    std::uint64_t roomBytes = 0; ///< Up to the end of the region; 0 for an address in none.
+    std::uint64_t roomBeforeBytes = 0;
+    std::uint64_t threadStride = 0; ///< Local memory is each thread's own.
+};
+
+/// The host memory that holds a region: its own, or all of a block's shared memory, or all of its stacks.
+struct Storage {
+    ptx::Space space;
+    std::uint32_t index; ///< Of the region, in its window.
+    const Region* region;
+    std::span<std::byte> bytes;
+    std::uint64_t startBytes;   ///< Of the region, for thread 0.
+    std::uint64_t threadStride; ///< As in Place.
+
+    std::uint64_t offsetInRegion(const std::byte* host) const {
+        const std::uint64_t offset = static_cast<std::uint64_t>(host - bytes.data()) - startBytes;
+        return threadStride ? offset % threadStride : offset;
+    }
+};
+
+enum class Direction : std::uint8_t { Read, Write };
+
+/// A block's shared and local memory, and its way into everything else.
+class BlockMemory {
+public:
+    BlockMemory(const AddressMap& map, std::uint64_t stackBytes, std::uint32_t threadCount)
+        : m_map(map), m_stackBytes(stackBytes), m_shared(map.window(ptx::Space::Shared).storageBytes),
+          m_stacks(stackBytes * threadCount) {}
+
+    Place locate(ptx::Space space, std::uint64_t address, Direction direction) const {
+        const auto [window, within, frame] = split(space, address);
+        const Region* region = m_map.window(window).regionNear(within);
+        const std::uint64_t offset = m_map.window(window).offsetOf(within);
+        if (!region || offset >= region->sizeBytes) return {};
+        const auto in = [&](std::byte* start, std::uint64_t threadStride) {
+            return Place{start + offset, region->sizeBytes - offset, offset, threadStride};
+        };
+        switch (window) {
+        case ptx::Space::Global: return in(region->host, 0);
+        case ptx::Space::Shared: return in(m_shared.data() + region->offsetBytes, 0);
+        case ptx::Space::Local:
+            if (frame % 8 != 0 || frame + region->offsetBytes + region->sizeBytes > m_stackBytes) return {};
+            return in(m_stacks.data() + frame + region->offsetBytes, m_stackBytes);
+        default: return direction == Direction::Read ? in(region->host, 0) : Place{};
+        }
+    }
+
+    /// For an address in or near a region; otherwise its `region` is null.
+    Storage storageOf(ptx::Space space, std::uint64_t address) const;
+    std::byte* stackOf(std::uint32_t thread) const { return m_stacks.data() + thread * m_stackBytes; }
+
+    /// Why an access is not allowed. The message lacks its subject: "writes y[1027], but y has 1000 elements."
+    Finding explainFault(ptx::Space space, std::uint64_t address, std::uint64_t sizeBytes, Direction direction) const;
+
+private:
+    struct Parts {
+        ptx::Space space;
+        std::uint64_t address;
+        std::uint64_t frameBytes;
+    };
+
+    static Parts split(ptx::Space space, std::uint64_t address) {
+        if (space == ptx::Space::Generic) {
+            space = AddressMap::spaceOf(address);
+            address -= AddressMap::genericBase(space);
+        }
+        if (space != ptx::Space::Local) return {space, address, 0};
+        return {space, static_cast<std::uint32_t>(address), address >> AddressMap::kFrameShift};
+    }
+
+    Finding describeFault(ptx::Space space, std::uint64_t address, std::uint64_t sizeBytes, Direction direction) const;
+
+    const AddressMap& m_map;
+    std::uint64_t m_stackBytes;
+    ZeroedMemory m_shared;
+    ZeroedMemory m_stacks;
+};
+
+} // namespace wd::sim

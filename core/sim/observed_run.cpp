@@ -1,0 +1,40 @@
+#include "sim/observed_run.h"
+
+#include "sim/check/sanitizer.h"
+#include "sim/profile/profiler.h"
+
+#include <chrono>
+
+namespace wd::sim {
+
+RunResult runObserved(const LoadedLaunch& loaded, const RunOptions& options, const ProgressReport& onProgress,
+                      Observer* guest) {
+    std::chrono::duration<double, std::milli> elapsed{};
+    for (RaceChecker::WrittenRegions written;;) {
+        loaded.reset();
+        const auto start = std::chrono::steady_clock::now();
+        ObserverHost observers(loaded.program, options.sanitize);
+        Grid grid = loaded.makeGrid(&observers);
+        std::optional<Sanitizer> sanitizer;
+        std::optional<Profiler> profiler;
+        if (options.sanitize) sanitizer.emplace(observers, grid, loaded.buffers, written);
+        if (options.profile) observers.add(profiler.emplace(observers));
+        if (guest) observers.add(*guest);
+
+        const std::optional<Finding> fault = grid.run([&](double fraction) {
+            if (onProgress) onProgress(fraction);
+        });
+        elapsed += std::chrono::steady_clock::now() - start;
+        if (sanitizer && sanitizer->needsAnotherRun()) continue;
+        RunResult result{.printed = grid.takePrinted(), .hasOutputs = true};
+        if (sanitizer)
+            result.findings = sanitizer->finish(fault);
+        else if (fault)
+            result.findings = {*fault};
+        if (!fault) result.kernelMs = {elapsed.count()};
+        if (profiler) result.profile = profiler->profile();
+        return result;
+    }
+}
+
+} // namespace wd::sim

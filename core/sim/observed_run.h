@@ -1,0 +1,12 @@
+#pragma once
+
+#include "sim/exec/observer.h"
+#include "sim/loaded_launch.h"
+
+namespace wd::sim {
+
+/// Runs a launch from its inputs under the checkers, the profiler or both, as `options` say, and under `guest`.
+RunResult runObserved(const LoadedLaunch& loaded, const RunOptions& options, const ProgressReport& onProgress,
+                      Observer* guest = nullptr);
+
+} // namespace wd::sim

@@ -1,0 +1,288 @@
+#include "source/device_only_source.h"
+
+#include "base/text.h"
+#include "compiler/toolkit.h"
+#include "source/includes.h"
+#include "source/launches.h"
+#include "source/roles.h"
+
+#include <deque>
+#include <ranges>
+#include <set>
+
+namespace fs = std::filesystem;
+
+namespace wd {
+namespace {
+
+struct Part {
+    DeclarationRange declarationRange;
+    Role role = Role::Inert;
+    std::vector<DeclarationRange> hostMembers;
+    bool isKept = false;
+};
+
+struct UserFile {
+    const TokenizedFile* written = nullptr;
+    std::vector<Include> includes;
+    std::deque<Part> parts;
+};
+
+bool encloses(const DeclarationRange& declarationRange, unsigned offset) {
+    return offset >= declarationRange.begin() && offset < declarationRange.end();
+}
+
+void blank(std::string& text, unsigned begin, unsigned end) {
+    std::replace_if(
+        text.begin() + begin, text.begin() + end, [](char letter) { return letter != '\n' && letter != '\r'; }, ' ');
+}
+
+/// A #define or an #if inside host code holds for what follows, so it stays.
+void blank(std::string& text, const TokenizedFile& file, const DeclarationRange& declarationRange) {
+    for (const SourceToken& token : declarationRange.tokens) blank(text, token.offset, token.end());
+    for (const Directive& directive : file.directives)
+        if (encloses(declarationRange, directive.begin()) &&
+            (directive.name() == "pragma" || directive.name() == "include"))
+            blank(text, directive.begin(), directive.end());
+}
+
+class HostCodeRemover {
+public:
+    HostCodeRemover(const TextFile& file, const Sources& sources, std::span<const std::string> unreadable)
+        : m_unit(file, sources, TranslationUnit::Depth::Bodies), m_written(tokenizeUserFiles(m_unit)) {
+        const IncludeResolver resolver(m_unit, m_written, sources.options, unreadable);
+        for (const TokenizedFile& written : m_written) m_files.push_back({&written, resolver.includesOf(written)});
+        m_view.file = file;
+        m_view.origins = resolver.origins();
+    }
+
+    DeviceOnlySource make(std::span<const std::string> wantedInstances) {
+        std::vector<CXCursor> scopes;
+        const std::vector<CXCursor> declarations = declarationsIn(m_unit.cursor(), &scopes);
+        m_uses = findTemplateUses(m_unit, declarations);
+        m_view.instances = m_uses.instances;
+        for (const CXCursor declaration : declarations)
+            if (isFunction(declaration) && runsOnDevice(declaration))
+                m_deviceFunctions.insert(toString(clang_getCursorSpelling(declaration)));
+        listSkippedHeaders();
+        divide({declarations.begin(), declarations.end()}, {scopes.begin(), scopes.end()});
+        keepWhatDeviceCodeNames(wantedInstances);
+        for (const UserFile& file : m_files) {
+            for (const Part& part : file.parts)
+                if (part.role == Role::Host) examineHostCode(*file.written, part.declarationRange);
+            (&file == &m_files.front() ? m_view.file : m_view.headers.emplace_back()) = {file.written->path,
+                                                                                         rewritten(file)};
+        }
+        return std::move(m_view);
+    }
+
+private:
+    void listSkippedHeaders() {
+        for (const UserFile& file : m_files) {
+            for (const Include& include : file.includes) {
+                // NVRTC would read a stand-in in place of the user's file of that name, and stumbles on a BOM.
+                m_view.hasHostCode |=
+                    include.target && (std::ranges::count(standInHeaders(), include.name, &EmbeddedFile::name) > 0 ||
+                                       withoutByteOrderMark(include.target->text) != include.target->text);
+                if (!include.isSkipped()) continue;
+                m_view.hasHostCode = true;
+                if (include.kind != Include::Kind::HostOnly &&
+                    std::ranges::count(m_view.skippedHeaders, include.name, &DeviceOnlySource::SkippedHeader::name) ==
+                        0)
+                    m_view.skippedHeaders.push_back({include.name, file.written->locate(include.directive->begin()),
+                                                     include.kind == Include::Kind::Missing});
+            }
+        }
+    }
+
+    void divide(const std::vector<PlacedCursor>& declarations, const std::vector<PlacedCursor>& scopes) {
+        // With every header at hand, an error is likelier a slip, which the compiler should see.
+        std::vector<FilePosition> errors;
+        for (const TranslationUnit::Diagnostic& diagnostic : m_unit.diagnostics())
+            if (diagnostic.isError && m_view.hasHostCode) errors.emplace_back(diagnostic.location);
+        for (UserFile& file : m_files) {
+            const TokenizedFile& written = *file.written;
+            if (m_fragments.contains(&written)) continue;
+            for (const DeclarationRange& declarationRange :
+                 splitIntoDeclarationRanges(written, written.tokens, declarations, scopes)) {
+                const bool hasError = std::ranges::any_of(errors, [&](const FilePosition& error) {
+                    return error.isIn(written.file) && encloses(declarationRange, error.offset);
+                });
+                addPart(file, declarationRange, roleOf(declarationRange, hasError));
+            }
+        }
+    }
+
+    void addPart(UserFile& file, const DeclarationRange& declarationRange, Role role) {
+        Part& part = file.parts.emplace_back(Part{declarationRange, role});
+        const bool instantiatesDeviceFunction =
+            declarationRange.declarations.empty() && declarationRange.tokens.front().text == "template" &&
+            std::ranges::any_of(declarationRange.tokens,
+                                [&](const SourceToken& token) { return m_deviceFunctions.contains(token.text); });
+        // A class that is being written should show its errors before any kernel uses it.
+        const bool isDeviceClass =
+            role == Role::Shared && &file == &m_files.front() && declarationRange.has("__device__");
+        if (instantiatesDeviceFunction || isDeviceClass) part.role = Role::Device;
+        collectHostMembers(*file.written, declarationRange, part.hostMembers);
+
+        m_view.hasHostCode |= part.role == Role::Host || !part.hostMembers.empty();
+        m_view.needsHostCompiler |= role == Role::Mixed;
+        for (const Include& include : file.includes)
+            if (include.target && encloses(declarationRange, include.directive->begin()))
+                m_fragments.insert(include.target);
+    }
+
+    static void collectHostMembers(const TokenizedFile& file, const DeclarationRange& declarationRange,
+                                   std::vector<DeclarationRange>& found) {
+        const auto record = std::ranges::find_if(declarationRange.declarations, isRecord);
+        if (record == declarationRange.declarations.end()) return;
+        for (const DeclarationRange& member : membersOf(file, declarationRange, *record)) {
+            if (isHostMember(member))
+                found.push_back(member);
+            else
+                collectHostMembers(file, member, found);
+        }
+    }
+
+    /// It goes by names, not by what libclang resolves them to: that keeps a little too much, but does not depend on
+    /// libclang understanding device code.
+    void keepWhatDeviceCodeNames(std::span<const std::string> wantedInstances) {
+        std::multimap<std::string, Part*, std::less<>> declarers;
+        std::multimap<std::string_view, const Directive*> macros;
+        for (UserFile& file : m_files) {
+            if (m_fragments.contains(file.written)) need(file.written->tokens);
+            for (const Directive& directive : file.written->directives)
+                if (directive.name() == "define" && directive.tokens.size() > 2)
+                    macros.emplace(directive.tokens[2].text, &directive);
+            for (Part& part : file.parts) {
+                part.isKept = part.role == Role::Inert;
+                if (part.role == Role::Device || part.role == Role::Mixed) keep(part);
+                if (part.role != Role::Shared) continue;
+                for (const CXCursor declaration : part.declarationRange.declarations)
+                    for (std::string& name : namesDeclaredBy(declaration)) declarers.emplace(std::move(name), &part);
+            }
+        }
+        const std::string instances = join(m_view.instances, " ") + join(wantedInstances, " ");
+        for (const auto& [name, part] : declarers)
+            if (!name.empty() && contains(instances, name)) need(name);
+        for (const auto& [name, directive] : macros)
+            if (contains(instances, name)) need(name);
+
+        while (!m_unvisited.empty()) {
+            const std::string name = std::move(m_unvisited.back());
+            m_unvisited.pop_back();
+            for (auto [macro, end] = macros.equal_range(name); macro != end; ++macro) need(macro->second->tokens);
+            for (auto [declarer, end] = declarers.equal_range(name); declarer != end; ++declarer)
+                keep(*declarer->second);
+        }
+        for (const DeviceOnlySource::SkippedHeader& header : m_view.skippedHeaders)
+            m_view.needsHostCompiler |=
+                !header.name.empty() && m_needed.contains(fs::path(header.name).begin()->string());
+    }
+
+    void need(std::string_view name) {
+        if (!name.empty() && m_needed.emplace(name).second) m_unvisited.emplace_back(name);
+    }
+
+    void need(std::span<const SourceToken> tokens) {
+        for (const SourceToken& token : tokens)
+            if (token.isName) need(token.text);
+    }
+
+    void keep(Part& part) {
+        if (std::exchange(part.isKept, true)) return;
+        for (const SourceToken& token : part.declarationRange.tokens)
+            if (token.isName && std::ranges::none_of(part.hostMembers, [&](const DeclarationRange& member) {
+                    return encloses(member, token.offset);
+                }))
+                need(token.text);
+        // Only libclang knows the names that a macro pastes together.
+        if (part.hostMembers.empty())
+            for (const CXCursor declaration : part.declarationRange.declarations)
+                clang_visitChildren(
+                    declaration,
+                    [](CXCursor use, CXCursor, CXClientData self) {
+                        if (clang_isReference(use.kind) || use.kind == CXCursor_DeclRefExpr)
+                            static_cast<HostCodeRemover*>(self)->need(
+                                toString(clang_getCursorSpelling(clang_getCursorReferenced(use))));
+                        return CXChildVisit_Recurse;
+                    },
+                    this);
+    }
+
+    void examineHostCode(const TokenizedFile& file, const DeclarationRange& declarationRange) {
+        if (declarationRange.declarations.empty()) return;
+        for (const CXCursor declaration : declarationRange.declarations)
+            m_view.hostNames[toString(clang_getCursorSpelling(declaration))] =
+                locationOf(clang_getCursorLocation(declaration));
+        // A launch in a host template or under an #if may rightly have no instance.
+        const bool isTemplate = declarationRange.tokens.front().text == "template";
+        const auto isUnderCondition = [&](unsigned offset) {
+            int open = 0;
+            for (const Directive& directive : file.directives)
+                if (encloses(declarationRange, directive.begin()) && directive.begin() < offset)
+                    open += directive.nesting();
+            return open > 0;
+        };
+        const std::span<const SourceToken> tokens = declarationRange.tokens;
+        for (std::size_t i = 0; i + 1 < tokens.size() && !isTemplate; ++i)
+            if (tokens[i + 1].text.starts_with('<') && std::ranges::count(m_uses.templates, tokens[i].text) > 0 &&
+                !isUnderCondition(tokens[i].offset))
+                checkLaunch(std::string(tokens[i].text), file.locate(tokens[i].offset));
+        if (declarationRange.has("threadIdx") && !declarationRange.has("__device__") &&
+            isFunction(declarationRange.declarations.back())) {
+            const std::string name = toString(clang_getCursorSpelling(declarationRange.declarations.back()));
+            m_view.warnings.push_back(warning(
+                Code::CompileWarning,
+                fmt::format("{} uses threadIdx, but is declared as a host function, so it is not compiled.", name),
+                "Declare it __global__ or __device__.", m_view.hostNames[name]));
+        }
+    }
+
+    void checkLaunch(const std::string& name, const Location& where) {
+        if (std::ranges::count(m_uses.places, where) > 0) return;
+        m_view.missesInstances = true;
+        m_view.warnings.push_back(
+            {Code::CompileWarning, Severity::Note,
+             fmt::format("The template arguments of this launch of {} cannot be worked out without a host compiler.",
+                         name),
+             "Name the instance as the kernel, or compile with nvcc.", where});
+    }
+
+    std::string rewritten(const UserFile& file) const {
+        std::string text(file.written->text);
+        for (const Part& part : file.parts) {
+            if (!m_view.hasHostCode) break;
+            if (!part.isKept) blank(text, *file.written, part.declarationRange);
+            for (const DeclarationRange& member : part.hostMembers) blank(text, *file.written, member);
+        }
+        // NVRTC finds a header in memory only by the very name that the #include gives.
+        for (const auto& include : std::views::reverse(file.includes)) {
+            const Directive& directive = *include.directive;
+            if (include.isSkipped()) blank(text, directive.begin(), directive.end());
+            if (include.target && text[directive.begin()] == '#')
+                text.replace(directive.tokens[2].offset, directive.end() - directive.tokens[2].offset,
+                             '"' + include.target->path + '"');
+        }
+        return text;
+    }
+
+    TranslationUnit m_unit;
+    std::vector<TokenizedFile> m_written;
+    std::vector<UserFile> m_files;
+    std::set<const TokenizedFile*> m_fragments; ///< Files included in the middle of a declaration.
+    std::set<std::string, std::less<>> m_deviceFunctions;
+    TemplateUses m_uses;
+    std::set<std::string, std::less<>> m_needed;
+    std::vector<std::string> m_unvisited;
+    DeviceOnlySource m_view;
+};
+
+} // namespace
+
+DeviceOnlySource makeDeviceOnlySource(const TextFile& file, const Sources& sources,
+                                      std::span<const std::string> unreadable) {
+    return HostCodeRemover(file, sources, unreadable).make(sources.instances);
+}
+
+} // namespace wd

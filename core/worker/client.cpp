@@ -1,0 +1,103 @@
+#include "worker/client.h"
+
+#include "os/messages.h"
+#include "worker/worker_start.h"
+
+#include <thread>
+
+namespace wd::worker {
+
+CommandLine localWorker() {
+    return {(programFolder() / "warpdesk-worker").string()};
+}
+
+void Client::moveTo(std::optional<remote::Remote> destination) {
+    const auto routeOf = [](const std::optional<remote::Remote>& place) {
+        return place ? remote::workerCommand(*place, "") : CommandLine();
+    };
+    if (routeOf(destination) != routeOf(m_remote)) disconnect();
+    m_remote = std::move(destination);
+}
+
+bool Client::releaseSlurmJob() {
+    if (!m_remote || m_remote->partition.empty()) return false;
+    disconnect();
+    return true;
+}
+
+Result<bool> Client::connect(const std::stop_token& stop) {
+    if (process().isRunning()) return false;
+    return attempt([&] {
+        if (m_remote)
+            startRemote(*m_remote, stop);
+        else
+            require(m_near.start());
+        const std::uint32_t version = require(ask(Hello{}, stop));
+        if (version == kProtocolVersion) return true;
+        disconnect();
+        if (m_remote) throw Failure(remote::explainMismatch(*m_remote, version, kProtocolVersion));
+        raise(Code::DeviceError,
+              fmt::format("The worker speaks protocol {}, and this program {}.", version, kProtocolVersion),
+              "Use the warpdesk-worker of this release.");
+    });
+}
+
+void Client::startRemote(const remote::Remote& destination, const std::stop_token& stop) {
+    if (Result<void> started = m_far.startQuietly(remote::workerCommand(destination, m_local)); !started) {
+        started.error().fix = destination.host.empty() ? "Check the worker's path." : "Install OpenSSH's client.";
+        throw Failure(started.error());
+    }
+    const std::stop_callback onStop(stop, [this] { m_far.kill(); });
+    std::optional<std::string> notice;
+    const auto reportQueue = [&] {
+        if (notice || !m_onWait) return;
+        notice = remote::explainWait(destination, m_far.complaints());
+        if (notice) m_onWait(*notice);
+    };
+    if (!m_far.channel().skipPast(kGreeting, reportQueue)) throw Failure(explainLoss(stop, false));
+}
+
+Finding Client::explainLoss(const std::stop_token& stop, bool hadStarted) {
+    // ssh and srun may close their output a moment before they say why.
+    for (int waitedMs = 0; m_remote && m_far.isRunning() && waitedMs < 2000; waitedMs += 10)
+        std::this_thread::sleep_for(std::chrono::milliseconds(10));
+    const std::string ending = process().finish().text;
+    if (stop.stop_requested()) return {Code::Stopped, Severity::Note, "Stopped."};
+    if (m_remote) return remote::explainLoss(*m_remote, m_far.complaints(), hadStarted);
+    return error(Code::DeviceError, fmt::format("The worker process {}.", ending),
+                 "Run again: a new worker starts with the same inputs. If it was out of memory, use smaller buffers.");
+}
+
+template <class Message>
+Result<typename Message::Reply> Client::ask(Message message, const std::stop_token& stop,
+                                            const ProgressReport& onProgress) {
+    const std::stop_callback onStop(stop, [this] { process().kill(); });
+    if (sendMessage(process().channel(), Request(std::move(message)))) {
+        while (auto response = receiveMessage<Response<Message>>(process().channel())) {
+            if (auto* reply = std::get_if<typename Message::Reply>(&*response)) return std::move(*reply);
+            if (auto* finding = std::get_if<Finding>(&*response)) return fail(std::move(*finding));
+            if (onProgress) onProgress(std::get<Progress>(*response).fraction);
+        }
+    }
+    return fail(explainLoss(stop, true));
+}
+
+template Result<ListDevices::Reply> Client::ask(ListDevices, const std::stop_token&, const ProgressReport&);
+template Result<CreateBuffer::Reply> Client::ask(CreateBuffer, const std::stop_token&, const ProgressReport&);
+template Result<WriteInput::Reply> Client::ask(WriteInput, const std::stop_token&, const ProgressReport&);
+template Result<KeepBuffers::Reply> Client::ask(KeepBuffers, const std::stop_token&, const ProgressReport&);
+template Result<Rewind::Reply> Client::ask(Rewind, const std::stop_token&, const ProgressReport&);
+template Result<SwapBuffers::Reply> Client::ask(SwapBuffers, const std::stop_token&, const ProgressReport&);
+template Result<CountValues::Reply> Client::ask(CountValues, const std::stop_token&, const ProgressReport&);
+template Result<ReadTable::Reply> Client::ask(ReadTable, const std::stop_token&, const ProgressReport&);
+template Result<FindNext::Reply> Client::ask(FindNext, const std::stop_token&, const ProgressReport&);
+template Result<Compare::Reply> Client::ask(Compare, const std::stop_token&, const ProgressReport&);
+template Result<Run::Reply> Client::ask(Run, const std::stop_token&, const ProgressReport&);
+template Result<StartDebugging::Reply> Client::ask(StartDebugging, const std::stop_token&, const ProgressReport&);
+template Result<Debug::Reply> Client::ask(Debug, const std::stop_token&, const ProgressReport&);
+template Result<Trace::Reply> Client::ask(Trace, const std::stop_token&, const ProgressReport&);
+template Result<ReadBytes::Reply> Client::ask(ReadBytes, const std::stop_token&, const ProgressReport&);
+template Result<Summarize::Reply> Client::ask(Summarize, const std::stop_token&, const ProgressReport&);
+template Result<ReadTile::Reply> Client::ask(ReadTile, const std::stop_token&, const ProgressReport&);
+
+} // namespace wd::worker

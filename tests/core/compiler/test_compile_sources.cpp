@@ -1,0 +1,306 @@
+#include "compiler/precompiled_header.h"
+#include "compiler/service/build.h"
+#include "compiler/service/compile_source.h"
+#include "compiler/service/compile_sources.h"
+#include "compiler/toolkit.h"
+#include "os/process.h"
+#include "ptx/mangled_name.h"
+#include "ptx/parser.h"
+#include "support/bench.h"
+#include "support/checks.h"
+
+using namespace wd;
+namespace fs = std::filesystem;
+
+namespace {
+
+constexpr const char* kHostHeaders = "#include <iostream>\n#include <string>\n#include <vector>\n";
+
+Compilation compile(const std::string& text, Backend backend = Backend::Nvrtc) {
+    return compileSources({.files = {{"k.cu", text}}, .options = {.backend = backend}});
+}
+
+/// The kernels, sorted; or else the findings.
+std::string kernelsOf(const Compilation& compilation) {
+    if (hasErrors(compilation.findings)) return test::textOf(compilation.findings);
+    const ptx::Module module = require(ptx::parse(compilation.ptx, "k.ptx"));
+    std::vector<std::string> names;
+    for (const ptx::Function* entry : module.entries()) names.push_back(ptx::demangle(entry->name).qualified);
+    std::ranges::sort(names);
+    return join(names, " ");
+}
+
+bool hasNvcc() {
+    return chooseToolkit({.backend = Backend::Nvcc}).has_value();
+}
+
+struct Folder : TemporaryFolder {
+    TextFile add(const std::string& name, const std::string& text) const {
+        fs::create_directories((path() / name).parent_path());
+        require(writeFile(path() / name, text));
+        return {(path() / name).string(), text};
+    }
+};
+
+} // namespace
+
+class TestCompileSources : public QObject {
+    Q_OBJECT
+
+private slots:
+    void namesBytesThatHideText() {
+        using namespace std::string_literals;
+        const auto firstFinding = [](const std::string& text) {
+            return build({.sources = {{{"k.cu", text}}}}).findings.at(0);
+        };
+        const Finding nul = firstFinding("__global__ void a() {}\n// \0\n__global__ void b() {}"s);
+        WD_VERIFY_CONTAINS(nul.message, "NUL byte");
+        QCOMPARE(nul.where.line, 2);
+        WD_VERIFY_CONTAINS(firstFinding("// A kernel.\r__global__ void a() {}\r").message, "CR alone");
+    }
+
+    void compilesWithNvrtcAlone_data() {
+        QTest::addColumn<QString>("source");
+        QTest::addColumn<QString>("kernels");
+        const auto row = [](const char* name, const char* source, const char* kernels) {
+            QTest::newRow(name) << kHostHeaders + QString(source) << kernels;
+        };
+        row("host globals and classes", R"(
+            using namespace std;
+            using std::cout;
+            using namespace std::chrono;
+            static vector<int> seen = {1, 2};
+            const string title = "a";
+            int n; float *x, *y;
+            typedef map<string, int> Table;
+            struct Timer { string name; Timer(string s) : name{s} {} ~Timer(); };
+            Timer::~Timer() { cout << name; }
+            ostream& operator<<(ostream& out, const Timer& t) { return out; }
+            [[nodiscard]] static inline vector<float> load(const string& path) { return {}; }
+            extern "C" void entry();
+            __global__ void k(float* x, int n, int title) { x[n] = title; })",
+            "k");
+        row("a class for both sides", R"(
+            struct V {
+                float x;
+                V() {}
+                void print(std::ostream& out) const { out << x; }
+            public:
+                static V parse(const std::string&);
+                __host__ __device__ V(float x) : x(x) {}
+                friend std::ostream& operator<<(std::ostream& out, V v) { return out; }
+                constexpr int size() const { return 1; }
+            };
+            __constant__ V unit;
+            __global__ void k(V* v) { *v = V(unit.x + v->size()); })",
+            "k");
+        row("constexpr",
+            "constexpr int up(int a, int b) { return (a + b - 1) / b; }\nconst int N = up(9, 2);\n"
+            "enum { Width = N };\n__global__ void k(uint* p) { __shared__ int s[Width]; s[*p] = 1; *p = up(*p, s[0]); "
+            "}",
+            "k");
+        row("directives in host code", R"(
+            void setUp() {
+            #define SCALE 3
+            #pragma omp parallel for
+            #if SCALE > 2
+                for (;;) {
+            #else
+                while (true) {
+            #endif
+                }
+            }
+            __global__ void k(int* p) { *p = SCALE; })",
+            "k");
+        row("macros", R"(
+            #define OPEN namespace n {
+            #define CLOSE }
+            #define HOST(name) void name() { std::cout << 1; }
+            #define KERNEL(T) __global__ void k_##T(T##_t* p) { *p = 1; }
+            OPEN
+            HOST(first)
+            typedef float real_t;
+            KERNEL(real)
+            HOST(second)
+            CLOSE
+            extern "C" { void third() {} __global__ void plain() {} })",
+            "n::k_real plain");
+        row("launches", R"(
+            namespace n { template <class T, int N = 2> __global__ void k(T* p, size_t count) { *p = T(); } }
+            template <class T> void run(T* p) { n::k<T, sizeof(T)><<<1, 1>>>(p, 1); }
+            template void run<short>(short*);
+            template __global__ void n::k<char, 7>(char*, size_t);
+            int main() {
+                std::vector<float> host(9);
+                const int width = 32;
+                float* f; cudaMalloc(&f, 4);
+                cudaStream_t stream;
+                n::k<<<ceil(host.size() / 2.0), dim3(2, 2), 0, stream>>>(f, host.size());
+                n::k<int, width * 2><<<1, 1>>>(nullptr, 0);
+                run((double*)f);
+            })",
+            "n::k<char, 7> n::k<double, 8> n::k<float, 2> n::k<int, 64> n::k<short, 2>");
+        row("MEX", R"(
+            #include "mex.h"
+            #include "gpu/mxGPUArray.h"
+            void __global__ k(const mxDouble* a, creal_T* b, mwSize n) { b[n].re = a[MAX_int8_T]; }
+            void mexFunction(int nlhs, mxArray* plhs[], int nrhs, mxArray const* prhs[]) {
+                mxInitGPU();
+                k<<<1, 1>>>((double const*)mxGPUGetDataReadOnly(mxGPUCreateFromMxArray(prhs[0])), 0, 0);
+            })",
+            "k");
+        row("the standard library",
+            "#include <algorithm>\n#include <limits>\n#include <type_traits>\n"
+            "__global__ void k(float* p) { static_assert(std::is_same_v<uint, unsigned>);"
+            "*p = std::min(*p, std::numeric_limits<float>::max()); }",
+            "k");
+    }
+
+    void compilesWithNvrtcAlone() {
+        QFETCH(QString, source);
+        QFETCH(QString, kernels);
+        const Compilation result = compile(source.toStdString());
+        QCOMPARE(QString::fromStdString(kernelsOf(result)), kernels);
+        WD_COMPARE_CODES(result.findings, "");
+        QVERIFY(result.instanceEntries.empty());
+    }
+
+    void keepsTheIntegerTypesOfNvccBesideTheToolkitsLibraries() {
+        const Compilation result = compile(
+            "#include <cuda_pipeline.h>\n#include <cstdint>\n#include <cub/cub.cuh>\n#include <cooperative_groups.h>\n"
+            "#include <cuda/barrier>\n__global__ void k(std::int64_t*, cuda::std::uint64_t) {}");
+        WD_COMPARE_CODES(result.findings, "");
+        WD_VERIFY_CONTAINS(result.ptx, ".entry _Z1kPlm(");
+    }
+
+    void reportsASlipAtItsPlaceWithoutNvcc() {
+        const Compilation result =
+            compile("\xEF\xBB\xBF#include <iostream>\r\n#include <cublas_v9.h>\r\nint main() {\r\n std::cout << 1;\r\n"
+                    "} __global__ void k(int* p) { *p = oops; }\r\n",
+                    Backend::Automatic);
+        WD_COMPARE_CODES(result.findings, "compile-error compile-warning");
+        QCOMPARE(result.findings[0].where, (Location{"k.cu", 5, 36}));
+        QVERIFY(result.compiler.starts_with("NVRTC"));
+        QCOMPARE(result.findings[1].severity, Severity::Note);
+        WD_VERIFY_CONTAINS(result.findings[1].message, "cublas_v9.h was not found");
+    }
+
+    void placesAnErrorAtTheEndOfTheSource() {
+        for (const Backend backend : {Backend::Nvrtc, hasNvcc() ? Backend::Nvcc : Backend::Automatic}) {
+            const Finding open = compile("\n__global__ void k() {\n  if (1) {\n}\n\n", backend).findings.at(0);
+            QCOMPARE(open.where.file, "k.cu");
+            QCOMPARE(open.where.line, 2);
+            WD_VERIFY_CONTAINS(open.fix, "bracket");
+            QCOMPARE(compile("__global__ void k() {}\r\nstruct A {}\r\n\r\n", backend).findings.at(0).where.line, 2);
+        }
+    }
+
+    void neverBlanksABrokenKernel() {
+        for (const char* text :
+             {"__globl__ void k() {}", "global void k() {}", "__global__ void k() { {\n", "__global__ void k() { } }",
+              "void host() { if (1) {\n}\n__global__ void k() {}", "struct A { int a }\n__global__ void k(A) {}"})
+            QVERIFY2(hasErrors(compile(kHostHeaders + std::string(text) + "\nint main() {}").findings), text);
+    }
+
+    void explainsACallOfHostCode() {
+        const Compilation result =
+            compile("int twice(int a) { return 2 * a; }\n__global__ void k(int* p) { *p = twice(*p); }");
+        WD_COMPARE_CODES(result.findings, "compile-error");
+        WD_VERIFY_CONTAINS(result.findings[0].fix, "twice is host code (k.cu:1)");
+        WD_VERIFY_CONTAINS(test::textOf(compile("void k(int* p) { p[threadIdx.x] = 1; }").findings),
+                           "k uses threadIdx");
+    }
+
+    void explainsALaunchFromDeviceCode() {
+        const Compilation result = compile("__global__ void child() {}\n__global__ void k() { child<<<1, 1>>>(); }");
+        WD_COMPARE_CODES(result.findings, "compile-error");
+        WD_VERIFY_CONTAINS(result.findings[0].fix, "-rdc=true");
+    }
+
+    void blanksHeadersAndReadsUnsavedOnes() {
+        const Folder folder;
+        folder.add("inc/util.h", "\xEF\xBB\xBF#pragma once\n#include <fstream>\n#include \"size.h\"\ninline void log() "
+                                 "{ std::ofstream f; }\n");
+        const TextFile size = folder.add("inc/size.h", "#pragma once\nconstexpr int kSize = 11;\n");
+        folder.add("math.h", "#define OWN 1\n");
+        folder.add("values.inc", "1, kSize\n");
+        Sources sources{{folder.add("k.cuh", "#include <util.h>\n#include \"inc/../inc/size.h\"\n#include "
+                                             "\"math.h\"\n__device__ int t[] = {\n#include \"values.inc\"\n};\n"
+                                             "__global__ void k(int* p) { *p = OWN * kSize * 1001; }")}};
+        sources.options = {.includeFolders = {(folder.path() / "inc").string()}, .backend = Backend::Nvrtc};
+        const Compilation saved = compileSources(sources);
+        WD_COMPARE_CODES(saved.findings, "");
+        WD_VERIFY_CONTAINS(saved.ptx, "11011");
+        sources.unsavedHeaders = {{size.path, "#pragma once\nconstexpr int kSize = 22;\n"}};
+        WD_VERIFY_CONTAINS(compileSources(sources).ptx, "22022");
+        sources.unsavedHeaders = {{size.path, "#pragma once\n\nconstexpr int kSize = oops;\n"}};
+        QCOMPARE(compileSources(sources).findings.at(0).where, (Location{size.path, 3, 23}));
+    }
+
+    void fallsBackToNvcc_data() {
+        QTest::addColumn<QString>("source");
+        QTest::addColumn<QString>("kernel");
+        QTest::newRow("a host's header") << "#include <complex>\n__global__ void k(std::complex<float>*) {}" << "k";
+        QTest::newRow("an argument of unknown type")
+            << "template <class T> __global__ void k(T) {}\n#include <string>\n"
+               "int main() { k<<<1, 1>>>(std::stof(\"1\")); }"
+            << "k<float>";
+    }
+
+    void fallsBackToNvcc() {
+        if (!hasNvcc()) QSKIP("There is no nvcc.");
+        QFETCH(QString, source);
+        QFETCH(QString, kernel);
+        const Compilation result = compile(source.toStdString(), Backend::Automatic);
+        QCOMPARE(QString::fromStdString(kernelsOf(result)), kernel);
+        WD_VERIFY_CONTAINS(test::textOf(result.findings), "k.cu was given to nvcc, because");
+        const Compilation alone = compile(source.toStdString());
+        QVERIFY(alone.compiler.starts_with("NVRTC"));
+        WD_VERIFY_CONTAINS(test::textOf(alone.findings), "compile with nvcc");
+    }
+
+    void namesAnInstanceInAnyOfSeveralSources() {
+        const Compilation result =
+            compileSources({.files = {{"a.cu", "__device__ int f() { return 1; }"},
+                                      {"b.cu", "__device__ int f();\ntemplate <class T> __global__ void k(T* p) { *p = "
+                                               "f(); }\nint main() { k<<<1, 1>>>((int*)0); }"}},
+                            .instances = {"k<float>"}});
+        QCOMPARE(kernelsOf(result), "k<float> k<int>");
+        QCOMPARE(join(result.instanceEntries, " "), "_Z1kIfEvPT_");
+    }
+
+    void precompilesHeadersAndSeesThemChange() {
+        const Folder folder;
+        const auto sourcesWith = [&](int inHeader, int inSource) {
+            folder.add("n.h", fmt::format("#include <cooperative_groups.h>\n#define N {}\n", inHeader));
+            return Sources{{folder.add(
+                "k.cu", fmt::format("#include \"n.h\"\n__global__ void k(int* p) {{ *p = N + {}; }}", inSource))}};
+        };
+        const Sources first = sourcesWith(11000, 1);
+        QVERIFY(!isPrecompiled(compileSources(first)));
+        if (!wouldGainFromPrecompiling(first.files[0].path)) QSKIP("This machine compiles too fast to precompile.");
+        prepareForEdits(first);
+        const Compilation edited = compileSources(sourcesWith(11000, 2));
+        WD_VERIFY_CONTAINS(edited.log, "using precompiled header");
+        WD_VERIFY_CONTAINS(edited.ptx, "11002");
+        WD_VERIFY_CONTAINS(compileSources(sourcesWith(22000, 2)).ptx, "22002");
+    }
+
+    void leavesNoFolderWhenKilledWhilePrecompiling() {
+        const Folder temporary;
+        const QByteArray before = qgetenv("TMPDIR");
+        qputenv("TMPDIR", temporary.path().c_str());
+        const auto restore = qScopeGuard([&] { before.isNull() ? qunsetenv("TMPDIR") : qputenv("TMPDIR", before); });
+        {
+            BuildClient client;
+            const Build built =
+                client.build({.sources = {{{"k.cu", "#include <cooperative_groups.h>\n__global__ void k() {}"}}}});
+            WD_COMPARE_CODES(built.findings, "");
+            QTRY_VERIFY_WITH_TIMEOUT(!listFolder(temporary.path()).empty(), 120000);
+        }
+        QTRY_VERIFY_WITH_TIMEOUT(listFolder(temporary.path()).empty(), 60000);
+    }
+};
+
+QTEST_GUILESS_MAIN(TestCompileSources)
+#include "test_compile_sources.moc"

@@ -1,0 +1,82 @@
+#include "compiler/command_text.h"
+#include "compiler/explain.h"
+#include "compiler/known_errors.h"
+#include "explain_cases.h"
+#include "support/checks.h"
+#include "support/paths.h"
+
+using namespace wd;
+using test::Case;
+using test::kCases;
+
+class TestExplain : public QObject {
+    Q_OBJECT
+
+private slots:
+    void explains_data() {
+        QTest::addColumn<std::size_t>("index");
+        for (std::size_t i = 0; i < kCases.size(); ++i) QTest::newRow(kCases[i].name) << i;
+    }
+
+    void explains() {
+        QFETCH(std::size_t, index);
+        const Case& expected = kCases[index];
+        const std::vector<HostCompiler> compilers{{HostCompiler::Kind::Gcc, "/usr/bin/g++", 14},
+                                                  {HostCompiler::Kind::Gcc, "/usr/bin/g++-11", 11}};
+        const Explanation explanation = explainError(expected.pasted, compilers);
+        WD_COMPARE_CODES(explanation.findings, expected.codes);
+        WD_VERIFY_CONTAINS(test::textOf(explanation.findings), expected.mentions);
+        QCOMPARE(explanation.commands.empty() ? "" : explanation.commands.front().text.c_str(), expected.corrected);
+    }
+
+    void offersNvrtcWhereTheHostCompilerFails() {
+        const Explanation explanation =
+            explainError("nvcc -ptx k.cu -I inc -DN=4\nnvcc fatal : Cannot find compiler 'cl.exe' in PATH", {});
+        QCOMPARE(explanation.commands.back().text.c_str(), "warpdesk-cli compile k.cu -Iinc -DN=4");
+    }
+
+    void correctsWhatTheRealNvccRefuses() {
+        const Result<Toolkit> toolkit = chooseToolkit({.backend = Backend::Nvcc});
+        if (!toolkit) QSKIP("No toolkit here has nvcc.");
+        const TemporaryFolder folder;
+        for (const char* name : {"k.cu", "my kernel (2).cu", "my kernel.cu"})
+            require(writeFile(folder.path() / name, "__global__ void k() {}"));
+        const auto run = [&](const std::string& line) {
+            return runProgram({"bash", "-c", forBash({"cd", folder.path()}) + "\n" + line});
+        };
+        for (const char* mistake :
+             {toolkit->version >= 13000 ? "k.cu -arch=sm_50" : "k.cu -arch=sm_30", "my kernel (2).cu",
+              "my kernel.cu -o k.ptx", "k.cu -ccbin /absent/bin", "k.cu \u2013arch=sm_80"}) {
+            const std::string line = forBash({toolkit->nvcc}) + " -ptx " + mistake;
+            const ProgramOutput failure = run(line);
+            QVERIFY2(!failure.succeeded, mistake);
+            const Explanation explanation = explainError("$ " + line + "\n" + failure.text);
+            QVERIFY2(!explanation.commands.empty(), failure.text.c_str());
+            const ProgramOutput again = run(explanation.commands.front().text);
+            QVERIFY2(again.succeeded, (explanation.commands.front().text + "\n" + again.text).c_str());
+        }
+    }
+
+    void anyPartOfATextGetsAnAnswer() {
+        for (const Case& each : kCases) {
+            const std::string_view text = each.pasted;
+            for (std::size_t cut = 0; cut <= text.size(); cut += 3) {
+                QVERIFY(!explainError(text.substr(0, cut), {}).findings.empty());
+                QVERIFY(!explainError(text.substr(cut), {}).findings.empty());
+            }
+        }
+    }
+
+    void everyKnownErrorIsInTheDocs() {
+        const std::string docs = lowercase(require(readTextFile(test::repositoryFile("docs/troubleshooting.md"))).text);
+        for (const KnownError& known : knownErrors()) {
+            for (const std::string_view phrase : known.phrases) {
+                QVERIFY2(contains(docs, phrase), std::string(phrase).c_str());
+                WD_COMPARE_CODES(explainError(phrase, {}).findings, nameOf(known.code));
+            }
+        }
+    }
+};
+
+QTEST_GUILESS_MAIN(TestExplain)
+#include "test_explain.moc"
