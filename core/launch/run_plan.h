@@ -74,6 +74,7 @@ struct RunPlan {
     std::vector<PlannedExpectation> expectations;
     RunOptions options;
     std::optional<BufferId> likeliestOutput;
+    Findings findings; ///< The warnings and notes from planning, such as a row that a table skips.
 
     /// As a device takes it.
     Launch launchAt(std::size_t step) const {

@@ -96,6 +96,7 @@ RunReport Player::run(RunPlan plan, const DeviceInfo& device, const std::stop_to
                      .geometry = plan.steps.empty() ? Geometry{} : plan.steps.front().geometry,
                      .plan = std::make_shared<const RunPlan>(std::move(plan))};
     report.launches.resize(report.plan->launches.size());
+    report.findings = report.plan->findings;
     const Result<void> outcome = attempt([&] {
         adopt(report.plan, device, stop);
         report.buffers = m_plan->buffers;
