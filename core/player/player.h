@@ -1,6 +1,7 @@
 #pragma once
 
 #include "compiler/service/build.h"
+#include "launch/packing.h"
 #include "player/run_report.h"
 #include "worker/client.h"
 

@@ -43,9 +43,9 @@ std::uint64_t hostThreadsFor(Dim3 gangs, const RunOptions& options) {
 } // namespace
 
 Grid::Grid(const Program& decoded, const AddressMap& addressMap, const Geometry& launchGeometry,
-           const RunOptions& options, ObserverHost* observers)
+           const RunOptions& options, ObserverHost* host)
     : program(decoded), addresses(addressMap), geometry(launchGeometry),
-      shape(geometry.block, gangSizeFor(program, geometry)), observers(observers),
+      shape(geometry.block, gangSizeFor(program, geometry)), observers(host),
       heap(addresses.heapAddress(), AddressMap::kHeapBytes), m_options(options),
       m_gangs{static_cast<std::uint32_t>(ceilDivide(geometry.grid.x, shape.gangSize)), geometry.grid.y,
               geometry.grid.z},

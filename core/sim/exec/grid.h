@@ -15,7 +15,7 @@ class ObserverHost;
 class Grid {
 public:
     Grid(const Program& decoded, const AddressMap& addressMap, const Geometry& launchGeometry,
-         const RunOptions& options, ObserverHost* observers = nullptr);
+         const RunOptions& options, ObserverHost* host = nullptr);
 
     /// Runs every block, or until the first fault, which it returns.
     std::optional<Finding> run(const ProgressReport& onProgress);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/launch.h"
 #include "sim/decode/local_arrays.h"
 #include "sim/decode/program.h"
 
