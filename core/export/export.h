@@ -2,6 +2,7 @@
 
 // One launch, with its data and Warpdesk's results, as a program for another host.
 
+#include "base/launch.h"
 #include "formats/data_file.h"
 #include "os/files.h"
 #include "signature/kernel_signature.h"

@@ -8,6 +8,7 @@
 #include "os/process.h"
 
 #include <stop_token>
+#include <variant>
 
 namespace wd {
 
