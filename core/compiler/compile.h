@@ -1,6 +1,6 @@
 #pragma once
 
-#include "os/files.h"
+#include "compiler/input_files.h"
 
 namespace wd {
 
@@ -51,8 +51,11 @@ struct Compilation {
     std::vector<std::string> command;         ///< The nvcc command that was run, or that does what NVRTC did.
     std::vector<int> architectures;           ///< All that this compiler can target.
     std::vector<std::string> instanceEntries; ///< The mangled name of each of Sources::instances.
+    InputFiles inputs;                        ///< The headers that it read or looked for, but for the toolkit's.
 
-    void serialize(auto& archive) { archive(findings, ptx, compiler, log, command, architectures, instanceEntries); }
+    void serialize(auto& archive) {
+        archive(findings, ptx, compiler, log, command, architectures, instanceEntries, inputs);
+    }
 };
 
 /// Compiles one of `sources`, with NVRTC unless the options say nvcc. NVRTC runs in this process, which a bad

@@ -18,6 +18,7 @@ namespace {
 constexpr std::string_view kPlainInOption = "_-+=.,/: ";
 constexpr std::string_view kPlainInDefine = "_-+=./: ()*<>";
 constexpr std::string_view kInstanceFile = "the template instance";
+constexpr int kFirstWithDependencyOutput = 10020;
 
 std::string instanceVariable(std::size_t index) {
     return fmt::format("warpdesk_instance_{}", index);
@@ -64,7 +65,7 @@ CompileOptions stageOptions(const CompileOptions& given, Staging& staging) {
             continue;
         }
         refuseUnless(isMadeOf(option, kPlainInOption), option);
-        options.extra.push_back(option);
+        if (option != "-MD" && option != "-MMD") options.extra.push_back(option); // Warpdesk asks for its own list.
     }
     refuseUnless(isMadeOf(options.architecture, "_"), options.architecture);
     for (std::string& folder : options.includeFolders) folder = staging.folderPath(folder);
@@ -115,6 +116,41 @@ std::vector<int> askArchitectures(const Toolkit& toolkit) {
     return numbers;
 }
 
+/// Returns the paths in a rule for make, as `nvcc -MD` writes it: one on each line, with a backslash before a space.
+std::vector<std::string> readDependencies(const fs::path& rule) {
+    const std::string text = readTextFile(rule).value_or(TextFile{}).text;
+    std::vector<std::string> paths;
+    for (std::string_view line : splitLines(text)) {
+        if (paths.empty()) line.remove_prefix(std::min(line.size(), line.find(" : ") + 3));
+        if (line.ends_with(" \\")) line.remove_suffix(2);
+        paths.push_back(replaced(trimmed(line), "\\ ", " "));
+    }
+    return paths;
+}
+
+/// nvcc has ended before its files are read here, so one that was written since `start` may not be what it saw.
+InputFiles fingerprintDependencies(const fs::path& rule, const Staging& staging, const Toolkit& toolkit,
+                                   std::span<const TextFile> given, fs::file_time_type start) {
+    InputFiles inputs;
+    for (const std::string& staged : readDependencies(rule)) {
+        const fs::path path = staging.restoreLog(staged);
+        std::error_code ignored;
+        const fs::path real = fs::weakly_canonical(path, ignored);
+        const auto text = std::ranges::find(
+            given, real, [&](const TextFile& file) { return fs::weakly_canonical(file.path, ignored); });
+        const auto holdsIt = [&](const fs::path& folder) { return isInside(real, folder); };
+        if (text != given.end()) {
+            inputs.push_back(fingerprintText(*text));
+        } else if (!holdsIt(staging.folder()) && std::ranges::none_of(toolkit.includeFolders, holdsIt)) {
+            InputFile input = fingerprintFile(path);
+            const fs::file_time_type written = fs::last_write_time(path, ignored);
+            if (written > start && written <= fs::file_time_type::clock::now()) input.fingerprint = InputFile::kUnknown;
+            if (input.exists()) inputs.push_back(std::move(input)); // A #line directive can name any path.
+        }
+    }
+    return inputs;
+}
+
 void run(const Toolkit& toolkit, const TextFile& file, const Sources& sources, Compilation& result) {
     CompileOptions options = sources.options;
     if (options.architecture.empty() && options.deviceCapability != 0) {
@@ -134,9 +170,15 @@ void run(const Toolkit& toolkit, const TextFile& file, const Sources& sources, C
     const std::string sourcePath = staging.filePath(source);
     const fs::path output = staging.folder() / "output.ptx";
     CommandLine command = commandFor(toolkit, sourcePath, output.string(), stageOptions(options, staging));
+    const fs::path rule = staging.folder() / "output.d";
+    if (toolkit.version >= kFirstWithDependencyOutput) command.insert(command.end(), {"-MD", "-MF", rule.string()});
     // A killed nvcc leaves its intermediate files behind.
     command.insert(command.begin(), {"/bin/sh", "-c", R"(TMPDIR=$0 exec "$@")", staging.folder().string()});
+    const fs::file_time_type start = fs::file_time_type::clock::now();
     const ProgramOutput outcome = runProgram(command);
+    std::vector<TextFile> given{file};
+    given.insert(given.end(), sources.unsavedHeaders.begin(), sources.unsavedHeaders.end());
+    result.inputs = fingerprintDependencies(rule, staging, toolkit, given, start);
 
     result.log = staging.restoreLog(outcome.text);
     if (!outcome.succeeded)

@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "compiler/compiler_log.h"
 #include "compiler/precompiled_header.h"
+#include "os/open_observer.h"
 #include "os/shared_library.h"
 #include "ptx/module.h"
 
@@ -165,10 +166,10 @@ Compilation Nvrtc::compile(const TextFile& file, const Sources& sources) const {
         return run(file, sources, arguments);
 
     // NVRTC checks that the source starts as before, but not that the headers are the same.
-    std::vector<std::string> inputs = arguments;
-    inputs.push_back(m_name);
-    for (const TextFile& header : sources.unsavedHeaders) inputs.insert(inputs.end(), {header.path, header.text});
-    return withPrecompiledHeader(file.path, inputs, [&](const std::string& option) {
+    std::vector<std::string> key = arguments;
+    key.push_back(m_name);
+    for (const TextFile& header : sources.unsavedHeaders) key.insert(key.end(), {header.path, header.text});
+    return withPrecompiledHeader(file.path, key, [&](const std::string& option) {
         std::vector<std::string> all = arguments;
         if (!option.empty()) all.push_back(option);
         return run(file, sources, all);
@@ -177,8 +178,9 @@ Compilation Nvrtc::compile(const TextFile& file, const Sources& sources) const {
 
 bool Nvrtc::isUsersFile(const std::string& path) const {
     return std::ranges::count(standInHeaders(), path, &EmbeddedFile::name) == 0 &&
-           std::ranges::none_of(m_toolkit.includeFolders,
-                                [&](const std::string& folder) { return path.starts_with(folder + "/"); });
+           std::ranges::none_of(m_toolkit.includeFolders, [&](const std::string& folder) {
+               return path.starts_with(folder + "/") && (!contains(path, "..") || isInside(path, folder));
+           });
 }
 
 Compilation Nvrtc::run(const TextFile& file, const Sources& sources, const std::vector<std::string>& arguments) const {
@@ -191,6 +193,9 @@ Compilation Nvrtc::run(const TextFile& file, const Sources& sources, const std::
     const std::unique_ptr<Api::Program, decltype(m_api->destroyProgram)> owner(&program, m_api->destroyProgram);
     for (const std::string& instance : sources.instances) m_api->addNameExpression(program, instance.c_str());
 
+    const OpenObserver observer(reinterpret_cast<const void*>(m_api->compileProgram), [&](const char* path) {
+        if (isUsersFile(path)) result.inputs.push_back(fingerprintFile(path));
+    });
     const bool succeeded =
         m_api->compileProgram(program, static_cast<int>(arguments.size()), cStrings(arguments).data()) == 0;
     result.log = fetchText(program, m_api->getProgramLogSize, m_api->getProgramLog);

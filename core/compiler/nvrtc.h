@@ -6,7 +6,7 @@
 namespace wd {
 
 /// Among CompileOptions::extra, this has NVRTC keep the source's leading headers precompiled from one compile to the
-/// next. Sources::unsavedHeaders must then hold all the user's headers: a change to any other goes unseen.
+/// next.
 constexpr const char* kPrecompileOption = "--pch";
 
 /// One toolkit's NVRTC, loaded at run time.

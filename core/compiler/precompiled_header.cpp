@@ -17,7 +17,8 @@ constexpr std::size_t kKeptHeaders = 4;
 
 struct KeptHeader {
     std::string sourcePath;
-    std::vector<std::string> inputs;
+    std::vector<std::string> key;
+    InputFiles inputs;
     Descriptor file;
 };
 
@@ -35,14 +36,15 @@ bool isPrecompiled(const Compilation& compilation) {
            contains(compilation.log, "\": creating precompiled header");
 }
 
-Compilation withPrecompiledHeader(const std::string& sourcePath, const std::vector<std::string>& inputs,
+Compilation withPrecompiledHeader(const std::string& sourcePath, const std::vector<std::string>& key,
                                   const std::function<Compilation(const std::string& option)>& compile) {
     static std::mutex mutex;
     static std::list<KeptHeader> newestFirst;
     const std::scoped_lock lock(mutex);
     const auto kept = std::ranges::find(newestFirst, sourcePath, &KeptHeader::sourcePath);
-    if (kept != newestFirst.end() && kept->inputs == inputs) {
+    if (kept != newestFirst.end() && kept->key == key && changedFiles(kept->inputs).empty()) {
         Compilation result = compile("--use-pch=" + kept->file.path());
+        addInputs(result.inputs, kept->inputs);
         if (isPrecompiled(result))
             newestFirst.splice(newestFirst.begin(), newestFirst, kept);
         else
@@ -56,7 +58,7 @@ Compilation withPrecompiledHeader(const std::string& sourcePath, const std::vect
         const std::string path = (folder.path() / "headers.pch").string();
         Compilation first = compile("--create-pch=" + path);
         if (Descriptor file = Descriptor::openForReading(path); file.isOpen())
-            newestFirst.push_front({sourcePath, inputs, std::move(file)});
+            newestFirst.push_front({sourcePath, key, first.inputs, std::move(file)});
         return first;
     });
     if (newestFirst.size() > kKeptHeaders) newestFirst.pop_back();

@@ -24,6 +24,9 @@ Result<void> writeFile(const std::filesystem::path& path, std::string_view bytes
 /// Whether this process may write to a file that exists.
 bool isWritable(const std::filesystem::path& path);
 
+/// Returns whether `path` is `folder` or lies below it, once links and ".." are followed.
+bool isInside(const std::filesystem::path& path, const std::filesystem::path& folder);
+
 /// Returns the extension in lower case, with its dot.
 std::string extensionOf(const std::filesystem::path& path);
 std::string fileNameOf(const std::filesystem::path& path);

@@ -53,6 +53,7 @@ public:
         const IncludeResolver resolver(m_unit, m_written, sources.options, unreadable);
         for (const TokenizedFile& written : m_written) m_files.push_back({&written, resolver.includesOf(written)});
         m_view.file = file;
+        m_view.inputs = m_unit.inputs();
         m_view.origins = resolver.origins();
     }
 

@@ -19,6 +19,7 @@ struct DeviceOnlySource {
     std::vector<TextFile> headers;      ///< All the user's, which each #include now names by its path here.
     std::vector<std::string> instances; ///< Of the kernel templates that the source launches.
     bool hasHostCode = false;           ///< Without any, nothing is blanked.
+    InputFiles inputs;                  ///< The headers as they were before anything was blanked.
 
     std::vector<SkippedHeader> skippedHeaders; ///< But for those that never hold anything for a kernel.
     Findings warnings;

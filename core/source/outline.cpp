@@ -115,6 +115,7 @@ Outline readOutline(const Sources& sources) {
             file.text += fmt::format("\nauto* {}{} = &{};", kInstancePrefix, i, sources.instances[i]);
         const TranslationUnit unit(file, sources);
         collect(unit.cursor(), outline);
+        addInputs(outline.inputs, unit.inputs());
         for (const TokenizedFile& written : tokenizeUserFiles(unit)) {
             findBareGlobals(written, outline);
             findDisabledKernels(written, unit, outline);
@@ -123,10 +124,8 @@ Outline readOutline(const Sources& sources) {
     return outline;
 }
 
-HeaderUse readHeaderUse(const TextFile& file, const Sources& sources) {
-    const TranslationUnit unit(file, sources);
-    return {unit.includesToolkit(),
-            std::ranges::count(unit.inclusions(), true, &TranslationUnit::Inclusion::isUsers) > 1};
+bool includesToolkit(const TextFile& file, const Sources& sources) {
+    return TranslationUnit(file, sources).includesToolkit();
 }
 
 } // namespace wd

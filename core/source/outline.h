@@ -42,16 +42,12 @@ struct Outline {
     std::vector<CField> variables;            ///< __constant__ and __device__, by their qualified names.
     std::vector<std::string> disabledKernels; ///< Those that the preprocessor leaves out, with no live namesake.
     std::vector<SourceRange> bareGlobals;     ///< Each `__global__` before `void` that has lost underscores.
+    InputFiles inputs;                        ///< The user's headers that were read or looked for.
 };
 
 Outline readOutline(const Sources& sources);
 
-struct HeaderUse {
-    bool includesToolkit = false;
-    bool includesUsersFiles = false;
-};
-
-/// It shares its reading of the file with readOutline().
-HeaderUse readHeaderUse(const TextFile& file, const Sources& sources);
+/// Returns whether the file reads any of the toolkit's headers. It shares its reading of the file with readOutline().
+bool includesToolkit(const TextFile& file, const Sources& sources);
 
 } // namespace wd

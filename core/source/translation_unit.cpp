@@ -103,15 +103,29 @@ std::vector<TranslationUnit::Inclusion> listInclusions(CXTranslationUnit unit, c
     return all;
 }
 
+/// libclang does not say where it looked in vain, so this tries each name that follows #include or __has_include.
+void listAbsentHeaders(const TextFile& file, std::vector<std::string> folders, InputFiles& inputs) {
+    constexpr std::string_view kKeyword = "include";
+    folders.insert(folders.begin(), std::filesystem::path(file.path).parent_path().string());
+    const std::string_view text = file.text;
+    for (std::size_t at = text.find(kKeyword); at != std::string_view::npos; at = text.find(kKeyword, at + 1)) {
+        const std::size_t open = text.find_first_not_of(" \t(", at + kKeyword.size());
+        if (open == std::string_view::npos || (text[open] != '"' && text[open] != '<')) continue;
+        const std::string_view name = text.substr(open + 1, text.find_first_of("\">\n", open + 1) - open - 1);
+        for (const std::string& folder : folders) {
+            std::error_code ignored;
+            const std::filesystem::path path = std::filesystem::path(folder) / name;
+            if (!std::filesystem::exists(path, ignored)) inputs.push_back({path.string()});
+        }
+    }
+}
+
 } // namespace
 
 struct TranslationUnit::Reading {
     /// libclang compares a header's size and its time in whole seconds, which misses a quick edit.
     bool hasStaleHeaders(const Sources& sources) const {
-        return sources.unsavedHeaders != unsavedHeaders ||
-               std::ranges::any_of(savedHeaders, [](const TextFile& header) {
-                   return readTextFile(header.path).value_or(TextFile{}) != header;
-               });
+        return sources.unsavedHeaders != unsavedHeaders || !changedFiles(inputs, unsavedHeaders).empty();
     }
 
     void parse(const TextFile& file, const Sources& sources, const std::vector<std::string>& arguments, Depth depth) {
@@ -132,19 +146,20 @@ struct TranslationUnit::Reading {
         text = file.text;
         unsavedHeaders = sources.unsavedHeaders;
         inclusions = unit ? listInclusions(unit.get(), file.path) : std::vector<Inclusion>{};
-        rememberSavedHeaders();
+        listInputs(includeFoldersOf(sources.options));
     }
 
-    void rememberSavedHeaders() {
-        savedHeaders.clear();
+    void listInputs(const std::vector<std::string>& includeFolders) {
+        inputs.clear();
         for (const Inclusion& inclusion : inclusions) {
-            if (!inclusion.isUsers || inclusion.includedFrom.empty()) continue;
+            if (!inclusion.isUsers) continue;
             std::size_t size = 0;
             const char* bytes = clang_getFileContents(unit.get(), inclusion.file, &size);
-            TextFile header{inclusion.path, bytes ? std::string(bytes, size) : ""};
-            if (std::ranges::count(unsavedHeaders, header.text, &TextFile::text) == 0)
-                savedHeaders.push_back(std::move(header));
+            const TextFile file{inclusion.path, bytes ? std::string(bytes, size) : ""};
+            if (!inclusion.includedFrom.empty()) inputs.push_back(fingerprintText(file));
+            listAbsentHeaders(file, includeFolders, inputs);
         }
+        addInputs(inputs, {});
     }
 
     std::vector<std::string> key;
@@ -157,7 +172,7 @@ struct TranslationUnit::Reading {
     std::vector<TextFile> texts;
     std::vector<CXUnsavedFile> unsaved; ///< They point into `texts`.
     std::vector<Inclusion> inclusions;
-    std::vector<TextFile> savedHeaders;
+    InputFiles inputs;
     std::vector<TextFile> unsavedHeaders;
 };
 
@@ -266,6 +281,10 @@ TranslationUnit::Completions TranslationUnit::complete(int line, int column) con
 
 const std::vector<TranslationUnit::Inclusion>& TranslationUnit::inclusions() const {
     return m_reading->inclusions;
+}
+
+const InputFiles& TranslationUnit::inputs() const {
+    return m_reading->inputs;
 }
 
 bool TranslationUnit::includesToolkit() const {

@@ -71,6 +71,8 @@ public:
 
     /// Each file that was read, once, the source first.
     const std::vector<Inclusion>& inclusions() const;
+    /// The user's headers that were read or looked for.
+    const InputFiles& inputs() const;
     bool includesToolkit() const;
 
 private:

@@ -2,6 +2,7 @@
 
 #include "project/project_file.h"
 #include "tuning/measurement.h"
+#include "workbench/project_files.h"
 
 #include <future>
 
@@ -12,7 +13,15 @@ using Status = Trial::Status;
 
 constexpr std::chrono::seconds kCompileAllowance(120);
 
-std::string fingerprintOf(const SweepJob& job, const SweepSpace& space) {
+void checkStop(const std::stop_token& stop) {
+    if (stop.stop_requested()) throw Failure({Code::Stopped, Severity::Note, "Stopped."});
+}
+
+std::string shortHash(const std::string& text) {
+    return fmt::format("{:08x}", std::hash<std::string>()(text) & UINT32_MAX);
+}
+
+std::string fingerprintOfProject(const SweepJob& job, const SweepSpace& space) {
     Project rest = job.project;
     space.apply(Variant(space.names.size()), rest);
     rest.extraTables.clear();
@@ -20,8 +29,47 @@ std::string fingerprintOf(const SweepJob& job, const SweepSpace& space) {
     std::string all =
         fmt::format("{} {} {} {}", toToml(rest), job.device.address(), job.device.name, job.options.flushL2);
     for (const TextFile& file : job.texts) all += file.text;
-    return fmt::format("s{:08x}", std::hash<std::string>()(all) & UINT32_MAX); // With a letter first, it stays text.
+    return "s" + shortHash(all); // With a letter first, it stays text in a spreadsheet.
 }
+
+/// Paths are left out, so that a project can be moved and its sweep resumed.
+std::string fingerprintOfFiles(const InputFiles& inputs, const std::string& compiler) {
+    std::string all = compiler;
+    for (const InputFile& input : inputs)
+        if (input.exists()) all += fmt::format(" {}", input.fingerprint);
+    return shortHash(all);
+}
+
+bool isAmong(const InputFile& input, std::span<const TextFile> texts) {
+    return std::ranges::any_of(
+        texts, [&](const TextFile& file) { return std::filesystem::path(file.path).lexically_normal() == input.path; });
+}
+
+/// Variants that differ only in their launch share a build.
+class VariantCompiler {
+public:
+    const Build& compile(const BuildRequest& request, const std::stop_token& stop) {
+        const auto key = std::pair(request.sources.options.defines, request.sources.instances);
+        if (m_builtFor == key) return m_build;
+        std::stop_source deadline;
+        const std::stop_callback onStop(stop, [&] { deadline.request_stop(); });
+        std::future<Build> build =
+            std::async(std::launch::async, [&] { return m_client.build(request, deadline.get_token()); });
+        if (build.wait_for(kCompileAllowance) == std::future_status::timeout) deadline.request_stop();
+        m_build = build.get();
+        m_builtFor = key;
+        checkStop(stop);
+        if (deadline.stop_requested())
+            m_build.findings = {error(
+                Code::Timeout, fmt::format("The compiler was stopped after {} s.", kCompileAllowance.count()), {})};
+        return m_build;
+    }
+
+private:
+    BuildClient m_client;
+    Build m_build;
+    std::optional<std::pair<std::vector<std::string>, std::vector<std::string>>> m_builtFor;
+};
 
 Status statusFor(Code code) {
     switch (code) {
@@ -54,37 +102,27 @@ public:
         space.apply(variant, project);
         const Result<BuildRequest> request = requestFor(project, m_job.device, m_job.texts);
         if (!request) return {.variant = variant, .detail = request.error().message};
-        compile(*request);
-        if (const Finding* fault = firstError(m_build.findings)) {
-            if (fault->code == Code::ToolkitMissing || fault->code == Code::HostCompiler) throw Failure(*fault);
-            return {.variant = variant, .status = Status::NotCompiled, .detail = fault->message};
-        }
-        Result<RunPlan> plan = planRun(project, moduleOf(m_build)).plan;
-        if (!plan) return {.variant = variant, .detail = plan.error().message};
-        plan->options = m_job.options;
-        return judge(variant, run(*plan));
+        const Build& build = m_compiler.compile(*request, m_stop);
+        Trial trial = tryBuild(project, variant, build);
+        if (const std::vector<std::string> changed = changedFiles(m_job.inputs); !changed.empty())
+            raise(Code::BadData, fmt::format("{} changed during the sweep.", changed.front()), "Start the sweep again.",
+                  {changed.front()});
+        trial.isResumable = std::ranges::all_of(build.inputs, [&](const InputFile& input) {
+            return !input.exists() || isAmong(input, m_job.texts) || std::ranges::count(m_job.inputs, input) > 0;
+        });
+        return trial;
     }
 
 private:
-    void checkStop() const {
-        if (m_stop.stop_requested()) throw Failure({Code::Stopped, Severity::Note, "Stopped."});
-    }
-
-    /// Variants that differ only in their launch share a build.
-    void compile(const BuildRequest& request) {
-        const auto key = std::pair(request.sources.options.defines, request.sources.instances);
-        if (m_builtFor == key) return;
-        std::stop_source deadline;
-        const std::stop_callback onStop(m_stop, [&] { deadline.request_stop(); });
-        std::future<Build> build =
-            std::async(std::launch::async, [&] { return m_compiler.build(request, deadline.get_token()); });
-        if (build.wait_for(kCompileAllowance) == std::future_status::timeout) deadline.request_stop();
-        m_build = build.get();
-        m_builtFor = key;
-        checkStop();
-        if (deadline.stop_requested())
-            m_build.findings = {error(
-                Code::Timeout, fmt::format("The compiler was stopped after {} s.", kCompileAllowance.count()), {})};
+    Trial tryBuild(const Project& project, const Variant& variant, const Build& build) {
+        if (const Finding* fault = firstError(build.findings)) {
+            if (fault->code == Code::ToolkitMissing || fault->code == Code::HostCompiler) throw Failure(*fault);
+            return {.variant = variant, .status = Status::NotCompiled, .detail = fault->message};
+        }
+        Result<RunPlan> plan = planRun(project, moduleOf(build)).plan;
+        if (!plan) return {.variant = variant, .detail = plan.error().message};
+        plan->options = m_job.options;
+        return judge(variant, run(*plan), build);
     }
 
     /// A dropped connection is not the variant's fault, so it gets a second try, once the device answers again.
@@ -94,12 +132,12 @@ private:
             require(m_session.findDevice(m_job.device.address(), m_stop));
             report = m_session.run(plan, m_job.device, m_stop);
         }
-        checkStop();
+        checkStop(m_stop);
         return report;
     }
 
-    Trial judge(const Variant& variant, const RunReport& report) const {
-        const std::vector<Measurement> launches = measurementsOf(report, m_build.kernels);
+    static Trial judge(const Variant& variant, const RunReport& report, const Build& build) {
+        const std::vector<Measurement> launches = measurementsOf(report, build.kernels);
         const Measurement total = totalOf(launches);
         Trial trial{variant,
                     report.differences.empty() ? Status::Unchecked : Status::Correct,
@@ -117,14 +155,27 @@ private:
     const SweepJob& m_job;
     Player& m_session;
     std::stop_token m_stop;
-    BuildClient m_compiler;
-    Build m_build;
-    std::optional<std::pair<std::vector<std::string>, std::vector<std::string>>> m_builtFor;
+    VariantCompiler m_compiler;
 };
+
+/// Lists the job's inputs, and sets what a resumed sweep must have in common with this one.
+void describeSetup(SweepJob& job, SweepResults& results, const std::stop_token& stop) {
+    Project first = job.project;
+    if (!results.space.variants.empty()) results.space.apply(results.space.variants.front(), first);
+    Build build;
+    if (const Result<BuildRequest> request = requestFor(first, job.device, job.texts))
+        build = VariantCompiler().compile(*request, stop);
+    job.inputs = build.inputs;
+    std::erase_if(job.inputs, [&](const InputFile& input) { return isAmong(input, job.texts); });
+    for (const std::string& path : dataFilesOf(job.project)) job.inputs.push_back(fingerprintFile(path));
+    results.setup = fmt::format("{}-{}", fingerprintOfProject(job, results.space),
+                                fingerprintOfFiles(job.inputs, build.compilation.compiler));
+    results.readsOtherFiles = std::ranges::any_of(job.inputs, &InputFile::exists);
+}
 
 } // namespace
 
-Result<SweepResults> prepareSweep(SweepJob& job, const SweepSpec& spec) {
+Result<SweepResults> prepareSweep(SweepJob& job, const SweepSpec& spec, const std::stop_token& stop) {
     return attempt([&] {
         SweepResults results{
             .space = require(enumerate(job.project, spec)), .device = job.device.name, .isGpu = job.device.isGpu()};
@@ -143,7 +194,7 @@ Result<SweepResults> prepareSweep(SweepJob& job, const SweepSpec& spec) {
                     ? launch.kernel
                     : std::string(trimmed(fmt::format("launch {} {}", results.launches.size() + 1, launch.kernel))));
         }
-        results.setup = fingerprintOf(job, results.space);
+        describeSetup(job, results, stop);
         return results;
     });
 }

@@ -13,13 +13,16 @@ struct SweepJob {
     DeviceInfo device;
     RunOptions options;
     std::vector<TextFile> texts; ///< Stand in for the files at their paths.
+    InputFiles inputs;           ///< The headers and data files, as they were when the sweep was prepared.
 };
 
-/// Counts the variants, and completes the job: its texts, its timeout, and that each variant is measured.
-Result<SweepResults> prepareSweep(SweepJob& job, const SweepSpec& spec);
+/// Counts the variants, and completes the job: its texts and inputs, its timeout, and that each variant is measured.
+/// It compiles the first variant, to learn the headers.
+Result<SweepResults> prepareSweep(SweepJob& job, const SweepSpec& spec, const std::stop_token& stop = {});
 
 /// Tries each variant, whatever becomes of the others. It fails where it is stopped or the device is lost, and can
-/// then be called again for the rest. `onTrial` is called on this thread.
+/// then be called again for the rest. It also fails where one of the job's inputs changes.
+/// `onTrial` is called on this thread.
 Result<void> runSweep(const SweepJob& job, const SweepSpace& space, std::span<const Variant> variants, Player& session,
                       const std::function<void(Trial)>& onTrial, const std::stop_token& stop = {});
 

@@ -45,7 +45,7 @@ void SweepResults::resume(const SweepResults& earlier) {
     const std::vector<Variant> rest = pending();
     std::set<Variant> wanted(rest.begin(), rest.end());
     for (const Trial& trial : earlier.trials)
-        if (wanted.erase(trial.variant) > 0) trials.push_back(trial);
+        if (trial.isResumable && wanted.erase(trial.variant) > 0) trials.push_back(trial);
 }
 
 const Trial* SweepResults::best() const {
@@ -105,7 +105,7 @@ std::string SweepResults::toCsv() const {
                                figure(trial.gigabytesPerSecond), figure(trial.gigaflops), figure(trial.registers)});
         for (std::size_t i = 0; i < launches.size(); ++i)
             row.push_back(i < trial.launchMs.size() ? figure(trial.launchMs[i]) : "");
-        row.insert(row.end(), {device, setup, trial.detail});
+        row.insert(row.end(), {device, trial.isResumable ? setup : "", trial.detail});
         text += csvLine(row);
     }
     return text;
@@ -115,9 +115,14 @@ Result<void> SweepResults::resumeFromCsv(const TextFile& file) {
     return attempt([&] {
         SweepResults earlier{.space = {space.names}, .setup = setup};
         for (const CsvRecord& record : readCsvRecords(file, headerOf(*this))) {
-            if (record.cells.end()[-2] != setup)
-                record.reject("it was made with other sources, another project, device or cache setting");
-            Trial& trial = earlier.trials.emplace_back(Trial{.detail = record.cells.back()});
+            const std::string& made = record.cells.end()[-2];
+            const bool coversOnlySources = made == setup.substr(0, setup.find('-'));
+            if (made != setup && !coversOnlySources && !made.empty())
+                record.reject("it was made with other sources, headers or data, or with another project, compiler, "
+                              "device or cache setting");
+            Trial& trial = earlier.trials.emplace_back(
+                Trial{.detail = record.cells.back(),
+                      .isResumable = made == setup || (coversOnlySources && !readsOtherFiles)});
             std::size_t column = 0;
             while (column < space.names.size()) trial.variant.push_back(record.number(column++));
             const auto* status = std::ranges::find(kStatusNames, record.cells[column++]);

@@ -25,6 +25,7 @@ struct Trial {
     int registers = 0;
     std::vector<double> launchMs; ///< Of each of the project's launches.
     std::string detail;           ///< What went wrong.
+    bool isResumable = true;      ///< False where the variant read a header that the sweep's setup does not cover.
 
     bool isUsable() const { return status <= Status::Unchecked; }
 };
@@ -44,7 +45,10 @@ struct SweepResults {
     std::vector<std::string> launches; ///< Their kernels, as the project names them.
     std::string device;
     bool isGpu = false;
-    std::string setup; ///< Changes with the sources, the rest of the project, the device and the cache's state.
+    /// Two fingerprints with a hyphen between them. The first covers the sources, the rest of the project, the device
+    /// and the cache's state. The second covers the headers, the data files and the compiler; older tables lack it.
+    std::string setup;
+    bool readsOtherFiles = false; ///< There is a header or a data file.
     std::vector<Trial> trials;
 
     /// The space's variants that have no trial.

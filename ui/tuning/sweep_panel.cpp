@@ -112,7 +112,7 @@ void SweepPanel::start(SweepJob job) {
     m_sweeping.start([this, job = std::move(job), spec = m_form->spec(),
                       earlier = m_results](const std::stop_token& stop, const BackgroundJob::Post& post) mutable {
         const Result<void> outcome = attempt([&] {
-            SweepResults results = require(prepareSweep(job, spec));
+            SweepResults results = require(prepareSweep(job, spec, stop));
             results.resume(earlier);
             if (results.pending().empty()) results.trials.clear();
             post([this, results] { showStart(results); });

@@ -53,6 +53,7 @@ public:
         });
         if (!outcome) m_build.findings.push_back(outcome.error());
         offerRecompiling();
+        listInputs();
         return std::move(m_build);
     }
 
@@ -84,6 +85,13 @@ private:
         if (m_request.ptx)
             std::erase_if(m_build.findings,
                           [](const Finding& finding) { return finding.code == Code::ToolkitMissing; });
+    }
+
+    void listInputs() {
+        m_build.inputs = std::move(m_build.compilation.inputs);
+        for (const TextFile& file : m_sources.files) m_build.inputs.push_back(fingerprintText(file));
+        if (m_request.ptx) m_build.inputs.push_back(fingerprintText(*m_request.ptx));
+        addInputs(m_build.inputs, m_outline.inputs);
     }
 
     /// The window keeps asking for the instance last chosen, also once its template has been renamed.

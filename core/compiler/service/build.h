@@ -48,6 +48,10 @@ struct Build {
     LineTable lines;                     ///< Only for Goal::Browse.
     std::vector<HostLaunch> hostLaunches;
     std::map<std::string, std::string> instances; ///< The entry of each template instance that was asked for.
+    /// Every source, header and PTX file that was read, and each place where a header was looked for in vain, also
+    /// where the build failed. The toolkit's headers are left out. changedFiles() says whether the build is out of
+    /// date.
+    InputFiles inputs;
 
     const KernelSignature* chosenKernel() const { return chosen < kernels.size() ? &kernels[chosen] : nullptr; }
     /// "NVRTC 13.0, sm_90, PTX 9.0"
@@ -55,7 +59,7 @@ struct Build {
 
     void serialize(auto& archive) {
         archive(findings, compilation, ptx, producer, target, ptxVersion, kernels, chosen, entries, templates, symbols,
-                sharedVariables, lines, hostLaunches, instances);
+                sharedVariables, lines, hostLaunches, instances, inputs);
     }
 };
 

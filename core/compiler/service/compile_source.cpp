@@ -99,6 +99,7 @@ public:
                     "runs only in a program that links cudadevrt.";
         if (!m_view) return result;
 
+        addInputs(result.inputs, m_view->inputs);
         const std::string reason = m_source.options.backend == Backend::Automatic ? whyNvcc(result) : "";
         explain(result);
         return reason.empty() ? result : fallBack(std::move(result), reason);
@@ -106,7 +107,7 @@ public:
 
     void precompile() {
         if (!m_hints.wouldGain) return;
-        m_hints.precompiles = readHeaderUse(m_file, m_source).includesToolkit;
+        m_hints.precompiles = includesToolkit(m_file, m_source);
         m_hints.wouldGain = false;
         m_hints.wasPrepared = m_hints.precompiles;
         if (m_hints.precompiles && isPrecompiled(compileWithNvrtc())) m_hints.wasPrepared = false;
@@ -129,13 +130,11 @@ private:
     Compilation compileWithNvrtc() {
         std::optional<Compilation> plain;
         if (!m_hints.needsView && m_source.unsavedHeaders.empty()) {
-            // A precompiled header is safe only where each of the user's headers passes through our hands.
-            if (!m_hints.precompiles || !readHeaderUse(m_file, m_source).includesUsersFiles)
-                plain = run(m_file, m_source, {});
-            if (plain && std::ranges::none_of(plain->findings, isCompileError)) return std::move(*plain);
+            plain = run(m_file, m_source, {});
+            if (std::ranges::none_of(plain->findings, isCompileError)) return std::move(*plain);
             // The usual slip while typing. libclang would need seconds to confirm it, where the headers are large.
-            if (plain && m_hints.precompiles && !contains(plain->log, "JIT mode") &&
-                !contains(plain->log, "source file") && !contains(plain->log, "\"std\""))
+            if (m_hints.precompiles && !contains(plain->log, "JIT mode") && !contains(plain->log, "source file") &&
+                !contains(plain->log, "\"std\""))
                 return std::move(*plain);
         }
         m_view = makeDeviceOnlySource(m_file, m_source, m_hints.unreadableHeaders);
@@ -230,6 +229,8 @@ private:
         Sources whole = m_source;
         whole.options.backend = Backend::Nvcc;
         Compilation result = compileFile(m_file, whole);
+        addInputs(result.inputs, nvrtcResult.inputs);
+        nvrtcResult.inputs = result.inputs;
         const auto failure = std::ranges::find(result.findings, Severity::Error, &Finding::severity);
         if (failure == result.findings.end() || (isCompileError(*failure) && hasErrors(nvrtcResult.findings))) {
             result.findings.push_back(note(

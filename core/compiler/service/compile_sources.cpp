@@ -53,6 +53,7 @@ Compilation compileSources(const Sources& sources) {
         if (modules.empty())
             whole = {.compiler = part.compiler, .command = part.command, .architectures = part.architectures};
         whole.log += part.log;
+        addInputs(whole.inputs, part.inputs);
         // A header that several sources include would be reported for each.
         for (Finding& finding : part.findings)
             if (std::ranges::count(whole.findings, finding) == 0) whole.findings.push_back(std::move(finding));

@@ -181,6 +181,57 @@ private slots:
         WD_VERIFY_CONTAINS(findingsIn(sweep("SPIN=1")), "made with other sources");
         QCOMPARE(require(readTextFile(csv)).text, before);
     }
+
+    void resumesOnlyWhatTheSameFilesGave() {
+        const TemporaryFolder folder;
+        const auto put = [&](const char* name, const std::string& text) {
+            require(writeFile(folder.path() / name, text));
+        };
+        put("k.cu", "#include \"a.h\"\n#if N == 2\n#include \"b.h\"\n#endif\n__global__ void k(int* x) { *x += A; }");
+        put("a.h", "#define A 1");
+        put("b.h", "");
+        put("x.csv", "1");
+        put("p.warpdesk",
+            "format = 1\nsources = ['k.cu']\ncompile.defines = ['N']\nconstants.N = 1\n"
+            "buffers.x.file = 'x.csv'\n[[launch]]\ngrid = 1\nblock = 1\n[[expect]]\nbuffer = 'x'\nvalue = 2");
+        SweepJob job;
+        const auto prepare = [&] {
+            job = {require(readProject(folder.path() / "p.warpdesk")), m_bench.device};
+            return require(prepareSweep(job, {{{"N", "1, 2"}}}));
+        };
+        SweepResults first = prepare();
+        const auto keep = [&](Trial trial) { first.trials.push_back(std::move(trial)); };
+        require(runSweep(job, first.space, first.pending(), m_bench.session, keep));
+        WD_VERIFY_CONTAINS(first.summary(), "2 correct");
+        const auto resume = [&](const std::string& table) {
+            SweepResults results = prepare();
+            const Result<void> outcome = results.resumeFromCsv({"t.csv", table});
+            return outcome ? counted(results.trials.size(), "row") : outcome.error().message;
+        };
+        const std::string table = first.toCsv();
+        QCOMPARE(resume(table), "1 row"); // Nothing vouches for b.h, which only the second variant reads.
+        QCOMPARE(resume(replaced(table, first.setup, split(first.setup, '-')[0])), "0 rows");
+        put("x.csv", "5");
+        WD_VERIFY_CONTAINS(runSweep(job, first.space, first.space.variants, m_bench.session, keep).error().message,
+                           "x.csv changed during the sweep");
+        WD_VERIFY_CONTAINS(resume(table), "other sources, headers or data");
+        put("x.csv", "1");
+        put("a.h", "#define A 2");
+        WD_VERIFY_CONTAINS(resume(table), "other sources, headers or data");
+    }
+
+    void resumesATableOfTheFirstRelease() {
+        SweepJob job{m_project, {.id = "cpu", .name = "CPU device"}};
+        SweepResults results = require(prepareSweep(job, {{{"SPIN", "1, 2"}}}));
+        require(results.resumeFromCsv(
+            {"t.csv",
+             fmt::format(
+                 "SPIN,status,median_ms,spread_ms,gb_per_s,gflop_per_s,registers,fill<SPIN> ms,device,setup,detail\n"
+                 "1,correct,0.25,,,,,0.25,CPU device,{},\n",
+                 split(results.setup, '-')[0])}));
+        QCOMPARE(results.trials.size(), 1U);
+        QCOMPARE(results.trials[0].medianMs, 0.25);
+    }
 };
 
 QTEST_GUILESS_MAIN(TestTuning)
