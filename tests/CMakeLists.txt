@@ -1,5 +1,5 @@
 # Every test_*.cpp below this folder is a Qt Test program, built beside the three programs so that it finds them.
-# One whose name ends in _gpu needs an NVIDIA GPU, and is reported as skipped without one.
+# A program whose name ends in _gpu needs an NVIDIA GPU.
 add_compile_options(-O0)
 if(WARPDESK_SANITIZERS)
     add_compile_definitions(WARPDESK_SANITIZED)
@@ -16,16 +16,22 @@ target_precompile_headers(wd_test_support PRIVATE "$<TARGET_PROPERTY:wd_base,PRE
 set_source_files_properties(support/paths.cpp PROPERTIES
     COMPILE_DEFINITIONS WARPDESK_SOURCE_DIR="${PROJECT_SOURCE_DIR}" SKIP_PRECOMPILE_HEADERS ON)
 
+# run-test reports a skip only for a program in which every test function was skipped.
+function(warpdesk_add_test name program)
+    add_test(NAME ${name} COMMAND ${PROJECT_SOURCE_DIR}/tests/run-test $<TARGET_FILE:${program}>)
+    set_tests_properties(${name} PROPERTIES
+        ENVIRONMENT QT_QPA_PLATFORM=offscreen SKIP_RETURN_CODE 77 TIMEOUT ${timeout_seconds})
+endfunction()
+
 function(warpdesk_test source)
     get_filename_component(name ${source} NAME_WE)
     add_executable(${name} ${source})
     set_target_properties(${name} PROPERTIES AUTOMOC ON UNITY_BUILD OFF)
     target_link_libraries(${name} PRIVATE wd_test_support ${ARGN})
     add_dependencies(${name} warpdesk-cli warpdesk-worker)
-    add_test(NAME ${name} COMMAND ${name})
-    set_tests_properties(${name} PROPERTIES ENVIRONMENT QT_QPA_PLATFORM=offscreen TIMEOUT ${timeout_seconds})
+    warpdesk_add_test(${name} ${name})
     if(name MATCHES "_gpu$")
-        set_tests_properties(${name} PROPERTIES SKIP_REGULAR_EXPRESSION "SKIP  " LABELS gpu)
+        set_tests_properties(${name} PROPERTIES LABELS gpu)
     endif()
     set(test_name ${name} PARENT_SCOPE)
 endfunction()

@@ -1,10 +1,11 @@
 // The command line's contract, through the built program.
 
-#include "compiler/toolkit.h"
 #include "formats/data_file.h"
+#include "os/files.h"
 #include "os/process.h"
 #include "support/checks.h"
 #include "support/command_line.h"
+#include "support/installed.h"
 
 #include <QJsonArray>
 #include <QJsonDocument>
@@ -190,7 +191,7 @@ private slots:
     }
 
     void buildForTakesTheOlderNvrtc() {
-        if (!chooseToolkit({.toolkit = "12.2"})) QSKIP("It needs the NVRTC 12.2 that scripts/install test fetches.");
+        if (!test::hasOlderNvrtc()) QSKIP("It needs the NVRTC 12.2 that scripts/install test fetches.");
         const Outcome outcome = cli("compile scale.cu --json --build-for \"R2024a, GeForce MX130\"");
         QCOMPARE(outcome.codes(), "");
         QCOMPARE(outcome.json["ptx"]["target"].toString(), "sm_50");

@@ -89,11 +89,14 @@ cat line)"));
         QCOMPARE(completed("check k.p"), "warpdesk-cli check k.ptx");
     }
 
-    void bringsManualPagesAndADesktopEntry() {
+    void bringsManualPages() {
         const std::string page = require(readTextFile(m_prefix / "share/man/man1/warpdesk-cli.1")).text;
         WD_VERIFY_CONTAINS(page, "warpdesk\\-cli remote add");
         WD_VERIFY_CONTAINS(page, "\\-\\-sanitize");
-        if (!fs::exists(m_prefix / "bin/warpdesk")) QSKIP("The window is not built.");
+    }
+
+    void bringsADesktopEntry() {
+        if (!fs::exists(programFolder() / "warpdesk")) QSKIP("The window is not built.");
         QCOMPARE(shell(R"(desktop-file-validate "$0/share/applications/warpdesk.desktop" && echo valid)"), "valid\n");
     }
 

@@ -1,5 +1,7 @@
 #include "support/bench.h"
 
+#include "support/installed.h"
+
 namespace wd::test {
 
 Build Bench::build(const std::string& text, const std::string& kernel, const std::vector<std::string>& options) {
@@ -23,8 +25,9 @@ RunReport Bench::run(const Build& build, const Call& call, const std::stop_token
 }
 
 bool Bench::useGpu() {
-    device = require(session.findDevice(""));
-    return device.isGpu();
+    if (!hasGpu()) return false;
+    device = require(session.findDevice("cuda:0"));
+    return true;
 }
 
 } // namespace wd::test

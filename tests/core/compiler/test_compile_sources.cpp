@@ -8,6 +8,7 @@
 #include "ptx/parser.h"
 #include "support/bench.h"
 #include "support/checks.h"
+#include "support/installed.h"
 
 using namespace wd;
 namespace fs = std::filesystem;
@@ -28,10 +29,6 @@ std::string kernelsOf(const Compilation& compilation) {
     for (const ptx::Function* entry : module.entries()) names.push_back(ptx::demangle(entry->name).qualified);
     std::ranges::sort(names);
     return join(names, " ");
-}
-
-bool hasNvcc() {
-    return chooseToolkit({.backend = Backend::Nvcc}).has_value();
 }
 
 struct Folder : TemporaryFolder {
@@ -186,7 +183,7 @@ private slots:
     }
 
     void placesAnErrorAtTheEndOfTheSource() {
-        for (const Backend backend : {Backend::Nvrtc, hasNvcc() ? Backend::Nvcc : Backend::Automatic}) {
+        for (const Backend backend : {Backend::Nvrtc, test::hasNvcc() ? Backend::Nvcc : Backend::Automatic}) {
             const Finding open = compile("\n__global__ void k() {\n  if (1) {\n}\n\n", backend).findings.at(0);
             QCOMPARE(open.where.file, "k.cu");
             QCOMPARE(open.where.line, 2);
@@ -248,7 +245,7 @@ private slots:
     }
 
     void fallsBackToNvcc() {
-        if (!hasNvcc()) QSKIP("There is no nvcc.");
+        if (!test::hasNvcc()) QSKIP("There is no nvcc.");
         QFETCH(QString, source);
         QFETCH(QString, kernel);
         const Compilation result = compile(source.toStdString(), Backend::Automatic);
@@ -270,15 +267,19 @@ private slots:
     }
 
     void precompilesHeadersAndSeesThemChange() {
+        if (require(chooseToolkit({})).version < 12080) QSKIP("NVRTC has precompiled headers only from CUDA 12.8.");
         const Folder folder;
         const auto sourcesWith = [&](int inHeader, int inSource) {
-            folder.add("n.h", fmt::format("#include <cooperative_groups.h>\n#define N {}\n", inHeader));
+            // Only a slow compile is precompiled, and these headers are large enough to be slow on any machine.
+            folder.add(
+                "n.h",
+                fmt::format("#include <cooperative_groups.h>\n#include <cuda/std/complex>\n#define N {}\n", inHeader));
             return Sources{{folder.add(
                 "k.cu", fmt::format("#include \"n.h\"\n__global__ void k(int* p) {{ *p = N + {}; }}", inSource))}};
         };
         const Sources first = sourcesWith(11000, 1);
         QVERIFY(!isPrecompiled(compileSources(first)));
-        if (!wouldGainFromPrecompiling(first.files[0].path)) QSKIP("This machine compiles too fast to precompile.");
+        QVERIFY(wouldGainFromPrecompiling(first.files[0].path));
         prepareForEdits(first);
         const Compilation edited = compileSources(sourcesWith(11000, 2));
         WD_VERIFY_CONTAINS(edited.log, "using precompiled header");

@@ -2,6 +2,7 @@
 #include "listing/glossary.h"
 #include "source/typing.h"
 #include "support/checks.h"
+#include "support/installed.h"
 
 using namespace wd;
 using namespace wd::test;
@@ -136,10 +137,9 @@ private slots:
     }
 
     void formatsByTheNearestStyle() {
+        if (!hasClangFormat()) QSKIP("There is no clang-format.");
         const TemporaryFolder folder;
         const TextFile file{folder.path() / "sub/k.cu", "// caf\xE9\r\nvoid f(){int a;\r\nint b;}\r\n"};
-        if (const Result<std::string> text = formatted(file); !text && text.error().code == Code::ToolkitMissing)
-            QSKIP("There is no clang-format.");
         QCOMPARE(require(formatted(file)), "// caf\xE9\r\nvoid f()\r\n{\r\n    int a;\r\n    int b;\r\n}\r\n");
         require(writeFile(folder.path() / ".clang-format", "IndentWidth: 1\n"));
         WD_VERIFY_CONTAINS(require(formatted(file)), "{\r\n int a;");
@@ -148,9 +148,10 @@ private slots:
     }
 
     void followsLinesIntoSass() {
+        if (!hasNvdisasm()) QSKIP("There is no nvdisasm.");
         const Build built = buildOf(kScale);
         const MachineCode code = answer(MachineCodeRequest{built.ptx, built.target, {}, true});
-        if (codesOf(code.findings) == "toolkit-missing") QSKIP("There is no nvdisasm.");
+        WD_COMPARE_CODES(code.findings, "");
         const std::vector<std::string_view> lines = splitLines(code.sass.text);
         const auto sourceLineOf = [&](std::string_view opcode) {
             const auto line =

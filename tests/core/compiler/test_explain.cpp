@@ -3,6 +3,7 @@
 #include "compiler/known_errors.h"
 #include "explain_cases.h"
 #include "support/checks.h"
+#include "support/installed.h"
 #include "support/paths.h"
 
 using namespace wd;
@@ -36,8 +37,8 @@ private slots:
     }
 
     void correctsWhatTheRealNvccRefuses() {
-        const Result<Toolkit> toolkit = chooseToolkit({.backend = Backend::Nvcc});
-        if (!toolkit) QSKIP("No toolkit here has nvcc.");
+        if (!test::hasNvcc()) QSKIP("There is no nvcc.");
+        const Toolkit toolkit = require(chooseToolkit({.backend = Backend::Nvcc}));
         const TemporaryFolder folder;
         for (const char* name : {"k.cu", "my kernel (2).cu", "my kernel.cu"})
             require(writeFile(folder.path() / name, "__global__ void k() {}"));
@@ -45,9 +46,9 @@ private slots:
             return runProgram({"bash", "-c", forBash({"cd", folder.path()}) + "\n" + line});
         };
         for (const char* mistake :
-             {toolkit->version >= 13000 ? "k.cu -arch=sm_50" : "k.cu -arch=sm_30", "my kernel (2).cu",
+             {toolkit.version >= 13000 ? "k.cu -arch=sm_50" : "k.cu -arch=sm_30", "my kernel (2).cu",
               "my kernel.cu -o k.ptx", "k.cu -ccbin /absent/bin", "k.cu \u2013arch=sm_80"}) {
-            const std::string line = forBash({toolkit->nvcc}) + " -ptx " + mistake;
+            const std::string line = forBash({toolkit.nvcc}) + " -ptx " + mistake;
             const ProgramOutput failure = run(line);
             QVERIFY2(!failure.succeeded, mistake);
             const Explanation explanation = explainError("$ " + line + "\n" + failure.text);

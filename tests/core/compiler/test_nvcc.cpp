@@ -2,6 +2,7 @@
 #include "compiler/toolkit.h"
 #include "ptx/parser.h"
 #include "support/checks.h"
+#include "support/installed.h"
 
 namespace fs = std::filesystem;
 using namespace wd;
@@ -35,7 +36,7 @@ class TestNvcc : public QObject {
 
 private slots:
     void initTestCase() {
-        if (!chooseToolkit({.backend = Backend::Nvcc})) QSKIP("No toolkit here has nvcc.");
+        if (!test::hasNvcc()) QSKIP("There is no nvcc.");
     }
 
     void awkwardPathsStayText_data() {

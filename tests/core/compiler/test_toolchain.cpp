@@ -5,6 +5,7 @@
 #include "compiler/command_text.h"
 #include "compiler/service/build_service.h"
 #include "support/checks.h"
+#include "support/installed.h"
 #include "workbench/doctor.h"
 
 namespace fs = std::filesystem;
@@ -55,8 +56,7 @@ Toolkit sample(int version, bool isSpare = false) {
 constexpr const char* kNeedsSecondNvrtc = "It needs CUDA 13 and the NVRTC 12.2 that scripts/install test fetches.";
 
 bool hasTwoNvrtcs() {
-    const Result<Toolkit> usual = chooseToolkit({});
-    return usual && usual->version >= 13000 && chooseToolkit({.toolkit = "12.2"});
+    return test::hasOlderNvrtc() && require(chooseToolkit({})).version >= 13000;
 }
 
 } // namespace

@@ -33,7 +33,7 @@ inline const std::vector<KernelCase> kKernelCases{
          for (int n = i + 1; n != 1; ++steps) n = n % 2 ? 3 * n + 1 : n / 2;
          return steps;
      }},
-    // Enough blocks to run in gangs, with some left over in each row.
+    // Enough blocks to run in batches, with some left over in each row.
     {"control.cu",
      "coordinates",
      {131, 5},
@@ -81,7 +81,7 @@ inline void addKernelRows() {
 }
 
 /// Runs the current row, with one host thread and with all.
-inline void checkKernelRow(Bench& bench, bool sanitizes = false) {
+inline void checkKernelRow(Bench& bench, bool sanitizes = false, bool isMiscompiled = false) {
     QFETCH(std::size_t, index);
     QFETCH(bool, isDebug);
     const KernelCase& row = kKernelCases[index];
@@ -102,10 +102,13 @@ inline void checkKernelRow(Bench& bench, bool sanitizes = false) {
                         0,        {},        {.hostThreads = hostThreads, .timeoutSeconds = 60, .sanitize = sanitizes}};
         WD_COMPARE_CODES(bench.run(build, call).findings, "");
         const std::vector<int> values = bench.values<int>(0);
-        for (std::size_t i = 0; i < values.size(); ++i) {
+        std::string mismatch;
+        for (std::size_t i = 0; i < values.size() && mismatch.empty(); ++i) {
             const int expected = row.expected(static_cast<int>(i));
-            if (values[i] != expected) QFAIL(fmt::format("out[{}] is {}, not {}", i, values[i], expected).c_str());
+            if (values[i] != expected) mismatch = fmt::format("out[{}] is {}, not {}", i, values[i], expected);
         }
+        if (isMiscompiled) QEXPECT_FAIL("", "This toolkit miscompiles the kernel.", Abort);
+        QVERIFY2(mismatch.empty(), mismatch.c_str());
     }
 }
 

@@ -1,3 +1,4 @@
+#include "compiler/toolkit.h"
 #include "core/device/kernel_cases.h"
 
 class TestKernelsGpu : public QObject {
@@ -12,9 +13,11 @@ private slots:
     }
     void computes_data() { wd::test::addKernelRows(); }
     void computes() {
-        if (std::string_view(QTest::currentDataTag()) == "gridSync -G")
-            QSKIP("With CUDA 13.0's -G an H100 computes this wrongly, also from nvcc's own cubin.");
-        wd::test::checkKernelRow(m_bench);
+        // With CUDA 13.0's -G an H100 computes gridSync wrongly, even from nvcc's own cubin.
+        const bool isMiscompiled = std::string_view(QTest::currentDataTag()) == "gridSync -G" &&
+                                   m_bench.device.computeCapability == 90 &&
+                                   wd::require(wd::chooseToolkit({})).version == 13000;
+        wd::test::checkKernelRow(m_bench, false, isMiscompiled);
     }
 
     void gridTooLargeToSyncIsExplained() {

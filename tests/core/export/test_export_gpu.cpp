@@ -3,6 +3,7 @@
 #include "core/export/export_cases.h"
 #include "os/files.h"
 #include "support/checks.h"
+#include "support/installed.h"
 
 namespace fs = std::filesystem;
 using namespace wd;
@@ -56,18 +57,19 @@ class TestExportOnGpu : public QObject {
 
 private slots:
     void initTestCase() {
-        if (m_gpu["id"] != "cuda:0") QSKIP("There is no NVIDIA GPU.");
+        if (!hasGpu()) QSKIP("There is no NVIDIA GPU.");
+        QCOMPARE(m_gpu["id"].toString(), "cuda:0");
     }
     void init() { m_top.emplace(); }
 
     void cupyScript_data() { addCases(); }
     void cupyScript() {
-        const fs::path folder = m_top->path() / kAwkwardName;
-        const std::string kernel = exportRow("cupy", folder);
-        const CommandLine script{"python3", folder / ("run_" + kernel + ".py")};
         if (!runProgram({"python3", "-c", "import importlib.util as u, sys; sys.exit(not u.find_spec('cupy'))"})
                  .succeeded)
             QSKIP("CuPy is not installed.");
+        const fs::path folder = m_top->path() / kAwkwardName;
+        const std::string kernel = exportRow("cupy", folder);
+        const CommandLine script{"python3", folder / ("run_" + kernel + ".py")};
         verifySelfCheck(script, folder / (kernel + "_data"));
     }
 

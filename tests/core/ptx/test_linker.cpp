@@ -5,6 +5,7 @@
 #include "ptx/parser.h"
 #include "support/bench.h"
 #include "support/checks.h"
+#include "support/installed.h"
 
 using namespace wd;
 
@@ -74,12 +75,12 @@ private slots:
     void assembles_data() { addOptions(); }
     void assembles() {
         QFETCH(QString, option);
-        const Result<Toolkit> toolkit = chooseToolkit({.backend = Backend::Nvcc});
-        if (!toolkit) QSKIP("There is no ptxas.");
+        if (!test::hasNvcc()) QSKIP("There is no nvcc, and so no ptxas.");
+        const Toolkit toolkit = require(chooseToolkit({.backend = Backend::Nvcc}));
         const TemporaryFolder folder;
         const std::string path = (folder.path() / "linked.ptx").string();
         require(writeFile(path, compileSources(sourcesFor(option)).ptx));
-        CommandLine command{(toolkit->nvcc.parent_path() / "ptxas").string(), "-arch=sm_90", path, "-o",
+        CommandLine command{(toolkit.nvcc.parent_path() / "ptxas").string(), "-arch=sm_90", path, "-o",
                             path + ".cubin"};
         if (!option.isEmpty()) command.emplace_back(option == "-G" ? "-g" : "-lineinfo");
         const ProgramOutput output = runProgram(command);

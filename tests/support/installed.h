@@ -1,0 +1,31 @@
+#pragma once
+
+// These functions decide whether a test is skipped. They look at the machine directly. If they used Warpdesk's own
+// searches, a fault in a search would turn failures into skips.
+
+#include "compiler/machine.h"
+
+namespace wd::test {
+
+inline bool hasGpu() {
+    return findOnPath("nvidia-smi") && runProgram({"nvidia-smi", "--list-gpus"}).text.starts_with("GPU 0");
+}
+
+inline bool hasNvcc() {
+    return findOnPath("nvcc") || !Machine().find("/usr/local/cuda/bin/nvcc").empty();
+}
+
+inline bool hasNvdisasm() {
+    return findOnPath("nvdisasm") || std::filesystem::exists(Machine().dataFolder() / "disassembler");
+}
+
+inline bool hasClangFormat() {
+    return findOnPath("clang-format") || findOnPath("clang-format-19");
+}
+
+/// `scripts/install test` fetches NVRTC 12.2 as a second compiler.
+inline bool hasOlderNvrtc() {
+    return std::filesystem::exists(Machine().dataFolder() / "toolkits/cuda-12.2");
+}
+
+} // namespace wd::test
