@@ -15,8 +15,8 @@ constexpr int kNone = -1;
 
 struct Statement {
     std::string text;
-    std::string shape;        ///< With each register and label cut down to its class.
-    std::vector<int> sources; ///< For each that it reads, the statement that set the register, or that is the label.
+    std::string shape;        ///< The shape is the text with each register and label replaced by its class.
+    std::vector<int> sources; ///< These statements set the registers, or define the labels, that this one reads.
     bool isInstruction = false;
 };
 
@@ -28,7 +28,7 @@ std::string_view withoutNumber(std::string_view word) {
     return word.substr(0, word.find_last_not_of("0123456789") + 1);
 }
 
-/// "%rd" for %rd7, "R" for R12; nothing for any other word.
+/// Returns "%rd" for %rd7, "R" for R12, and nothing for a word that is not a register.
 std::optional<std::string_view> registerClass(std::string_view word) {
     constexpr auto kSassClasses = std::to_array<std::string_view>({"R", "UR", "P", "UP", "B"});
     const std::string_view stem = withoutNumber(word);
@@ -72,7 +72,7 @@ private:
         Statement statement{
             isCode ? "    " + text : text, {}, {}, isCode && (text.ends_with(';') || line.starts_with("/*"))};
 
-        // What is set stands between the opcode and the first comma outside braces, unless that is an address.
+        // The destination stands between the opcode and the first comma outside braces, unless it is an address.
         const std::size_t opcodeEnd = text.find(' ', text.starts_with('@') ? text.find(' ') + 1 : 0);
         const std::size_t resultEnd =
             text.find_first_of(",[", contains(text, " {") && text.find(" {") == opcodeEnd ? text.find('}') : 0);
@@ -95,7 +95,7 @@ private:
             } else if (word != "reuse" || !statement.shape.ends_with('.')) {
                 statement.shape += word;
             } else {
-                statement.shape.pop_back(); // A hint for the register cache, which follows the allocation.
+                statement.shape.pop_back(); // This hint for the register cache depends on the register allocation.
             }
         }
         for (const std::string& name : set) markAsSet(name, text.substr(0, opcodeEnd));
@@ -136,7 +136,7 @@ Result<std::vector<Statement>> statementsOf(const Listing& listing, const std::s
     return statements;
 }
 
-/// For each statement of `before`, that of `after` with its shape in a longest common subsequence.
+/// Pairs each statement of `before` with one of `after`, by a longest common subsequence of their shapes.
 std::vector<int> align(const std::vector<Statement>& before, const std::vector<Statement>& after) {
     std::map<std::string_view, int> numbers;
     const auto numbered = [&](const std::vector<Statement>& statements) {
@@ -157,7 +157,7 @@ std::vector<int> align(const std::vector<Statement>& before, const std::vector<S
     return partners;
 }
 
-/// Parts the pairs that look alike, but read from different statements that both builds have.
+/// Separates the pairs that look alike, but read from different statements that both builds have.
 std::vector<int> withoutRewired(const std::vector<int>& partners, const std::vector<Statement>& before,
                                 const std::vector<Statement>& after) {
     std::vector<bool> isPaired(after.size());

@@ -5,7 +5,7 @@
 
 namespace wd {
 
-/// Two builds of one kernel, line against line.
+/// A Comparison sets two builds of one kernel side by side, line by line.
 struct Comparison {
     enum class Change : std::uint8_t { None, Added, Removed };
 
@@ -21,7 +21,7 @@ struct Comparison {
     int instructionsAfter = 0;
 
     int count(Change change) const;
-    /// "14 instructions, then 12: 1 line added, 3 removed."
+    /// Returns text such as "14 instructions, then 12: 1 line added, 3 removed."
     std::string summary() const;
 
     void serialize(auto& archive) { archive(rows, instructionsBefore, instructionsAfter); }
@@ -29,8 +29,8 @@ struct Comparison {
 
 constexpr std::size_t kMostComparedLines = 20'000;
 
-/// Compares the function `entry` of `after` with that of `before`, or with its namesake where its parameters changed.
-/// The numbers of registers and labels do not count, but which instruction feeds which does.
+/// Compares the function `entry` in two listings. If its parameters changed, it is found by its plain name. The numbers
+/// of registers and labels are ignored, but the data flow between instructions is compared.
 Result<Comparison> compareListings(const Listing& before, const Listing& after, const std::string& entry);
 
 } // namespace wd

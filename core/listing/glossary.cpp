@@ -10,7 +10,7 @@
 
 namespace wd {
 
-/// resources/glossary
+/// The build embeds these files from resources/glossary.
 std::span<const EmbeddedFile> glossaryFiles();
 
 namespace {

@@ -5,11 +5,11 @@
 
 namespace wd {
 
-/// What the directive or special register at `offset` in a line of PTX is, or else what the line's instruction does.
-/// Empty where there is nothing to say.
+/// Explains the directive or special register at `offset` in a line of PTX, or else the line's instruction. The result
+/// is empty if the glossary has no entry.
 std::string explainPtx(std::string_view line, std::size_t offset);
 
-/// The same for the commoner instructions of SASS, which NVIDIA names but does not specify.
+/// Explains the more common SASS instructions, which NVIDIA names but does not specify.
 std::string explainSass(std::string_view line);
 
 } // namespace wd

@@ -10,10 +10,10 @@ namespace ptx {
 struct Module;
 }
 
-/// Which line of the user's source each PTX instruction came from.
+/// A LineTable maps each PTX instruction to the line of the user's source that it came from.
 struct LineTable {
     struct Origin {
-        std::uint32_t file = 0; ///< An index into `files`.
+        std::uint32_t file = 0; ///< The file is an index into `files`.
         int line = 0;
 
         auto operator<=>(const Origin&) const = default;
@@ -26,7 +26,7 @@ struct LineTable {
     void serialize(auto& archive) { archive(files, byPtxLine); }
 };
 
-/// Empty where the PTX has no line information.
+/// The table is empty if the PTX has no line information.
 LineTable readLineTable(const ptx::Module& module);
 
 } // namespace wd

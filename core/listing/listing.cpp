@@ -21,7 +21,7 @@ bool startsWithAny(std::string_view text, std::initializer_list<std::string_view
     return std::ranges::any_of(starts, [&](std::string_view start) { return text.starts_with(start); });
 }
 
-/// The name in `.visible .func (.param .b32 result) name(`.
+/// Returns the name in `.visible .func (.param .b32 result) name(`.
 std::string functionNamedBy(std::string_view heading) {
     heading.remove_prefix(std::min(heading.find(".entry"), heading.find(".func")));
     heading = trimmed(heading.substr(std::min(heading.find_first_of(" \t("), heading.size())));

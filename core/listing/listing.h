@@ -6,18 +6,18 @@
 
 namespace wd {
 
-/// PTX or SASS for reading, with what each of its lines is.
+/// A Listing holds PTX or SASS for display, and classifies each of its lines.
 struct Listing {
     enum class Kind : std::uint8_t {
-        Code, ///< An instruction, or a further line of one.
+        Code, ///< The line is an instruction, or continues one.
         Label,
-        Outline,   ///< A function's heading, parameters and braces, and variables.
-        Directive, ///< What a reader can do without: .loc, .reg, comments, blank lines, debug sections.
+        Outline,   ///< The line has a function's heading, a parameter, a brace or a variable.
+        Directive, ///< The line can be hidden: it is a .loc, a .reg, a comment, a blank or debug data.
     };
 
     struct Line {
         Kind kind = Kind::Directive;
-        int ptxLine = 0; ///< That it came from, or that it is; 0 where unknown.
+        int ptxLine = 0; ///< The matching line of the PTX is 0 if it is unknown.
 
         void serialize(auto& archive) { archive(kind, ptxLine); }
     };
@@ -32,17 +32,17 @@ struct Listing {
 
     std::string text;
     std::vector<Line> lines;
-    std::map<std::string, Range> functions; ///< By mangled name.
+    std::map<std::string, Range> functions; ///< The keys are mangled names.
 
     void serialize(auto& archive) { archive(text, lines, functions); }
 };
 
-/// It goes line by line, so it also takes PTX that does not parse.
+/// Reads the PTX line by line, and so also accepts PTX that does not parse.
 Listing listPtx(std::string_view ptx);
-/// From nvdisasm's output, without its directives and the padding after each function.
+/// Reads nvdisasm's output, and drops its directives and the padding after each function.
 Listing listSass(std::string_view disassembly);
 
-/// `_Z4axpyPfi_param_0` becomes `axpy_param_0`. Every line stays where it was.
+/// Replaces mangled names, so that `_Z4axpyPfi_param_0` becomes `axpy_param_0`. Line numbers do not change.
 std::string withPlainNames(std::string_view text);
 
 } // namespace wd

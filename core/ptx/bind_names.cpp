@@ -8,7 +8,7 @@ namespace {
 
 using Kind = Operand::Kind;
 
-/// The declaration of `name` in one scope: by that name, or as %r7 of %r<8>.
+/// Finds the declaration of `name` in one scope, either by that name or as %r7 is found in %r<8>.
 const Scope::Registers* findRegister(const Scope& scope, std::string_view name) {
     if (const auto plain = scope.registers.find(name); plain != scope.registers.end() && plain->second.count == 0)
         return &plain->second;

@@ -13,7 +13,7 @@ using dwarf::Cursor;
 using dwarf::Entry;
 using DebugKind = DebugType::Kind;
 
-// DWARF 4, "Data Representation".
+// The numbers come from DWARF 4, "Data Representation".
 enum Tag : std::uint8_t {
     kArray = 0x01,
     kClass = 0x02,
@@ -69,7 +69,7 @@ std::string registerNamed(std::uint64_t number) {
     return name;
 }
 
-/// Nothing for an expression of any other form.
+/// Returns nothing for a location expression of a form that is not supported.
 std::optional<VariableLocation> readExpression(Cursor expression) {
     if (expression.atEnd()) return std::nullopt;
     VariableLocation place;
@@ -115,7 +115,7 @@ public:
     }
 
 private:
-    /// An inlined or defined thing leaves most of its attributes to its declaration.
+    /// An inlined or defined entry leaves most of its attributes to its declaration.
     const Attribute* find(const Entry& start, Name name) const {
         const Entry* entry = &start;
         for (int hops = 0; entry && hops < 4; ++hops) {
@@ -208,7 +208,7 @@ private:
         if (!entry) return newType({.name = "void"});
         const auto [known, isNew] = m_types.try_emplace(entry);
         if (!isNew) return known->second;
-        // A record may point to itself, and then meets this much of itself.
+        // A record may point to itself, so it is registered before its fields are read.
         known->second = newType({.name = nameOf(*entry), .sizeBytes = number(*entry, kByteSize)});
         *known->second = readType(*entry, depth + 1);
         return known->second;

@@ -7,7 +7,7 @@
 
 namespace wd::ptx {
 
-/// A type of the source, with typedefs and qualifiers looked through.
+/// A DebugType is a type of the source, with typedefs and qualifiers removed.
 struct DebugType {
     enum class Kind : std::uint8_t { Opaque, Scalar, Pointer, Reference, Array, Record };
 
@@ -18,16 +18,16 @@ struct DebugType {
     };
 
     Kind kind = Kind::Opaque;
-    std::string name; ///< As the source spells it.
+    std::string name;
     std::uint64_t sizeBytes = 0;
     ScalarType scalar = ScalarType::U8;
-    const DebugType* element = nullptr; ///< Of an array, a pointer or a reference.
-    std::uint64_t count = 0;            ///< Of an array; 0 for [].
+    const DebugType* element = nullptr; ///< Arrays, pointers and references have an element type.
+    std::uint64_t count = 0;            ///< An array's count is 0 for [].
     std::vector<Field> fields;
     std::map<std::int64_t, std::string> enumerators;
 };
 
-/// Positions in Function::instructions.
+/// A CodeRange holds positions in Function::instructions.
 struct CodeRange {
     std::size_t begin = 0;
     std::size_t end = SIZE_MAX;
@@ -35,19 +35,19 @@ struct CodeRange {
     bool contains(std::size_t position) const { return position >= begin && position < end; }
 };
 
-/// Where a variable is while some code runs.
+/// A VariableLocation says where a variable is stored while a range of code runs.
 struct VariableLocation {
     enum class Kind : std::uint8_t {
         InRegister,
-        AtRegister, ///< The register holds its address.
+        AtRegister, ///< The register holds the variable's address.
         InVariable,
         Constant,
     };
 
     CodeRange code;
     Kind kind = Kind::InRegister;
-    std::string name;         ///< Of the PTX's register or variable.
-    std::uint64_t number = 0; ///< An offset in bytes, or the constant.
+    std::string name;         ///< This is the name of the register or variable in the PTX.
+    std::uint64_t number = 0; ///< This is an offset in bytes, or the constant's value.
 };
 
 struct DebugVariable {
@@ -57,26 +57,26 @@ struct DebugVariable {
     std::vector<VariableLocation> places;
 };
 
-/// A function, an inlined call, or a pair of braces.
+/// A scope is a function, an inlined call, or a pair of braces.
 struct DebugScope {
-    std::string function; ///< Empty for braces.
-    Location callSite;    ///< Of an inlined call.
+    std::string function; ///< The name is empty for a pair of braces.
+    Location callSite;    ///< Only an inlined call has a call site.
     std::vector<CodeRange> code;
     std::vector<DebugVariable> variables;
     std::vector<DebugScope> scopes;
 };
 
-/// What -G says of the source's variables.
+/// DebugInfo describes the source's variables in a module that was compiled with -G.
 struct DebugInfo {
     std::map<const Function*, DebugScope> functions;
     std::vector<DebugVariable> globals;
     std::vector<std::unique_ptr<DebugType>> types;
 
-    /// The scopes around an instruction, the function's first.
+    /// Returns the scopes around an instruction, outermost first.
     std::vector<const DebugScope*> scopesAt(const Function& function, std::size_t position) const;
 };
 
-/// Empty for a module that was not compiled with -G. It refers to `module`, which was parsed from `text`.
+/// The result points into `module`, which must have been parsed from `text`. Without -G it is empty.
 Result<DebugInfo> readDebugInfo(const Module& module, std::string_view text);
 
 } // namespace wd::ptx

@@ -11,7 +11,7 @@ constexpr std::size_t kDeepestEntry = 256;
     raise(Code::PtxSyntax, fmt::format("The PTX's debug information {}.", how), "Compile it again with -G.");
 }
 
-/// `.section .debug_info { .b8 1, 2  .b64 $L__tmp3  label: .b32 .debug_loc+8 }`
+/// Assembles a section such as `.section .debug_info { .b8 1, 2  .b64 $L__tmp3  label: .b32 .debug_loc+8 }`.
 Data assemble(std::string_view text, const std::string& fileName) {
     Lexer lexer(text, fileName);
     while (!lexer.at(Token::Kind::End) && !lexer.accept("{")) lexer.take();
@@ -136,7 +136,7 @@ void Sections::readUnit(Cursor& info) {
     }
 }
 
-/// DWARF 4, "Attribute Encodings".
+/// The forms come from DWARF 4, "Attribute Encodings".
 Attribute Sections::readAttribute(Cursor& unit, std::uint64_t form, std::size_t unitOffset,
                                   std::size_t addressBytes) const {
     const auto block = [&](std::uint64_t sizeBytes) { return Attribute{{}, unit.take(sizeBytes)}; };

@@ -1,20 +1,20 @@
 #pragma once
 
-// The DWARF that a debug build carries in its .section directives. Those hold data and names, not an object file, so
-// no library reads them. All of this throws a Failure where they are broken.
+// This file reads the DWARF in a debug build's .section directives. No library can read it, because it is assembly text
+// and not an object file. Every function throws a Failure if the DWARF is malformed.
 
 #include "ptx/module.h"
 
 namespace wd::ptx::dwarf {
 
-/// A section's bytes. Where a name stands for an address, they hold what is added to it.
+/// Data holds a section's bytes. Where a symbol stands for an address, the bytes hold the addend.
 struct Data {
     Bytes bytes;
-    std::map<std::size_t, std::string> names; ///< By offset.
+    std::map<std::size_t, std::string> names; ///< The keys are offsets into `bytes`.
     std::map<std::string, std::size_t, std::less<>> labels;
 };
 
-/// A number, a name plus a number, or a string.
+/// A Datum is a number, a symbol plus a number, or a string.
 struct Datum {
     std::uint64_t number = 0;
     std::string text;
@@ -31,7 +31,7 @@ public:
     Datum fixed(std::size_t sizeBytes);
     std::uint64_t leb128(bool isSigned = false);
     std::string string();
-    /// Splits off the next bytes.
+    /// Returns a cursor over the next bytes, and skips them.
     Cursor take(std::uint64_t sizeBytes);
 
 private:
@@ -41,10 +41,10 @@ private:
 };
 
 struct Attribute : Datum {
-    std::optional<Cursor> block; ///< References are numbers, counted from the start of .debug_info.
+    std::optional<Cursor> block;
 };
 
-/// A debugging information entry.
+/// An Entry is a DWARF debugging information entry (DIE). Its references are offsets into .debug_info.
 struct Entry {
     std::uint64_t tag = 0;
     std::map<std::uint64_t, Attribute> attributes;
@@ -61,7 +61,7 @@ public:
 
     std::span<const Entry* const> units() const { return m_units; }
     const Entry* entryAt(std::uint64_t offset) const;
-    /// Where an attribute points in .debug_loc or .debug_ranges.
+    /// Returns a cursor at the list in .debug_loc or .debug_ranges that an attribute points to.
     Cursor listAt(const std::string& section, const Datum& place) const;
 
 private:

@@ -1,40 +1,39 @@
 #pragma once
 
-// The parser's productions, for its own files. Each throws a Failure at the first token that does not fit.
+// These productions are private to the parser. Each throws a Failure at the first token that does not fit.
 
 #include "ptx/lexer.h"
 #include "ptx/module.h"
 
 namespace wd::ptx {
 
-/// Names come back as symbols; bindNames() tells them apart.
+/// Every name is returned as a symbol, until bindNames() resolves it.
 Operand parseOperand(Lexer& lexer);
 /// In a call, brackets hold a list and not a constant.
 Operand parseCallOperand(Lexer& lexer);
-/// A number, or an expression of numbers.
+/// Parses a number or a constant expression.
 Operand parseConstant(Lexer& lexer);
-/// A plain number that is at most `limit`.
+/// Parses a plain number that is at most `limit`.
 std::uint64_t parseCount(Lexer& lexer, std::uint64_t limit = INT32_MAX);
 
-/// A variable, or `.reg .b32 %r<count>`, which stands for `count` registers.
+/// A Declaration is a variable, or `.reg .b32 %r<count>`, which declares `count` registers.
 struct Declaration {
     Variable variable;
     std::uint32_t count = 0;
 };
 
 bool atStateSpace(const Lexer& lexer);
-/// One parameter: a state space, attributes and a name.
 Variable parseParameter(Lexer& lexer);
-/// From the state space to the semicolon.
+/// Parses from the state space to the semicolon.
 std::vector<Declaration> parseDeclarations(Lexer& lexer, Linkage linkage);
 /// Skips `(...)` or `{...}`.
 void skipBracketed(Lexer& lexer);
 
-/// From .entry or .func on. Any .file directives in the body go to `module`.
+/// Starts at .entry or .func. Any .file directives in the body are added to `module`.
 Function parseFunction(Lexer& lexer, Module& module);
 void parseFileDirective(Lexer& lexer, Module& module);
 
-/// The names that one pair of braces declares.
+/// A Scope holds the names that one pair of braces declares.
 struct Scope {
     struct Registers {
         Type type;
@@ -44,11 +43,10 @@ struct Scope {
 
     std::optional<std::size_t> parent;
     std::map<std::string, Registers, std::less<>> registers;
-    std::map<std::string, std::uint32_t, std::less<>> variables; ///< Into Function::variables.
-    std::map<std::string, std::uint32_t, std::less<>> labels;    ///< Into Function::labels.
+    std::map<std::string, std::uint32_t, std::less<>> variables; ///< The values index Function::variables.
+    std::map<std::string, std::uint32_t, std::less<>> labels;    ///< The values index Function::labels.
 };
 
-/// Which scope each instruction and label of a function stands in.
 struct Scopes {
     std::vector<Scope> all;
     std::vector<std::size_t> ofInstruction;

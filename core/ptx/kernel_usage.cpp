@@ -9,15 +9,16 @@ namespace {
 
 using Kind = Operand::Kind;
 
-/// Where a register's value comes from, over all the instructions that set it.
+/// An Origin says where a register's value comes from, over all the instructions that set it.
 struct Origin {
-    std::set<int> copies; ///< Parameters that it may be, unchanged but for width.
-    std::set<int> bases;  ///< Parameters that it may be, plus an offset.
+    std::set<int> copies; ///< The value may be one of these parameters, perhaps with another width.
+    std::set<int> bases;  ///< The value may be one of these parameters plus an offset.
     std::set<const Variable*> sharedArrays;
-    unsigned blockAxes = 0; ///< A bit for each axis of %ctaid that it depends on.
+    unsigned blockAxes = 0; ///< Each bit marks an axis of %ctaid that the value depends on.
     unsigned threadAxes = 0;
-    std::optional<std::int64_t> threadStride = 0; ///< Its change for one step of %tid.x, from its first definition.
-    bool mayBeLoaded = false; ///< It may be a pointer from memory, a struct or a variable, plus an offset.
+    /// The first definition changes by this much for each step of %tid.x.
+    std::optional<std::int64_t> threadStride = 0;
+    bool mayBeLoaded = false; ///< The value may be a pointer from memory, a struct or a variable, plus an offset.
     bool isSet = false;
 
     bool operator==(const Origin&) const = default;
@@ -27,7 +28,7 @@ bool isOneOf(std::string_view name, std::initializer_list<std::string_view> name
     return std::ranges::find(names, name) != names.end();
 }
 
-/// Whether an instruction would do the same to its operands whatever their type.
+/// Tells whether an instruction treats its operands alike whatever their type.
 bool onlyMovesBits(const Instruction& instruction) {
     return isOneOf(instruction.name(), {"ld", "ldu", "st", "mov", "selp", "shfl", "prmt", "call", "and", "or", "xor",
                                         "not", "shl", "shr", "bfe", "bfi", "lop3"});
@@ -177,8 +178,8 @@ private:
         }
     }
 
-    /// The type of `declared`'s size that a value is computed with, if there is just one sort. Newer compilers write
-    /// every access as .b32 or .b64.
+    /// Returns the type of `declared`'s size that arithmetic uses a value as, unless it is used as both float and
+    /// integer. Newer compilers write every access as .b32 or .b64.
     std::optional<Type> provenType(const Operand& value, Type declared) const {
         if (value.kind != Kind::Register) return std::nullopt;
         std::optional<Type> proven;
@@ -228,7 +229,7 @@ private:
         Origin origin = originOf(address->items[0]);
         for (const Variable* array : origin.sharedArrays) m_sharedElementBytes.try_emplace(array, sizeOf(types.back()));
         if (instruction.space() != Space::Global && instruction.space() != Space::Generic) return;
-        // Of a pointer plus an integer parameter, cvta or .ptr tells which is the pointer.
+        // In the sum of two parameters, cvta or .ptr tells which one is the pointer.
         const auto isPointer = [&](int index) {
             return param(index).isAddress || m_entry.variables[static_cast<std::size_t>(index)].isPointer;
         };
@@ -307,7 +308,7 @@ private:
     const Module& m_module;
     const Function& m_entry;
     std::vector<Origin> m_origins;
-    std::vector<std::set<Type>> m_computedAs; ///< For each register, the types of the arithmetic that touches it.
+    std::vector<std::set<Type>> m_computedAs; ///< Each register has the types of the arithmetic that uses it.
     std::map<const Variable*, std::uint32_t> m_sharedElementBytes;
     KernelUsage m_usage;
 };

@@ -112,7 +112,7 @@ void Lexer::skipNumber() {
 }
 
 void Lexer::skipString(const Token& token) {
-    // No escapes: Windows paths stand in .file with single backslashes.
+    // Escapes are not read, because Windows paths stand in .file with single backslashes.
     const std::size_t end = m_text.find_first_of("\"\n", m_offset + 1);
     if (end == std::string_view::npos || m_text[end] != '"') reject(token, "This string never ends.");
     m_offset = end + 1;

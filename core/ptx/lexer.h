@@ -6,8 +6,8 @@ namespace wd::ptx {
 
 struct Token {
     enum class Kind : std::uint8_t {
-        Name,      ///< With any dotted suffixes: ld.global.f32, %tid.x
-        Directive, ///< .entry
+        Name,      ///< A name includes its dotted suffixes, as in ld.global.f32 and %tid.x.
+        Directive, ///< A directive starts with a dot, as in .entry.
         Number,
         String,
         Punctuation,
@@ -21,7 +21,7 @@ struct Token {
     int column = 1;
 };
 
-/// PTX ISA, "Syntax": the tokens of a module, one at a time. Errors are thrown as a Failure.
+/// The Lexer reads a module's tokens one at a time (PTX ISA, "Syntax"). It throws errors as a Failure.
 class Lexer {
 public:
     Lexer(std::string_view text, std::string fileName);
@@ -29,9 +29,9 @@ public:
     const Token& peek() const { return m_next; }
     bool at(Token::Kind kind) const { return m_next.kind == kind; }
     bool at(std::string_view text) const { return m_next.text == text; }
-    /// Whether the next token is on the line of the last. A few directives end with their line.
+    /// A few directives end with their line, so the parser asks whether the next token is still on it.
     bool onSameLine() const { return m_next.line == m_last.line && !at(Token::Kind::End); }
-    /// The offset just past the last token taken.
+    /// Returns the offset just past the last token taken.
     std::size_t takenEnd() const { return m_last.offset + m_last.text.size(); }
 
     Token take();
@@ -39,11 +39,11 @@ public:
     void expect(std::string_view text);
     Token expect(Token::Kind kind, std::string_view what);
 
-    /// "Expected WHAT, but found ..." at the next token.
+    /// Throws "Expected WHAT, but found ..." at the next token.
     [[noreturn]] void unexpected(std::string_view what) const;
     [[noreturn]] void reject(const Token& token, const std::string& message) const;
 
-    /// Counts one level of brackets while it lives, so that no input overflows the stack.
+    /// A Nesting counts one level of brackets while it lives, so that no input overflows the stack.
     class Nesting {
     public:
         explicit Nesting(Lexer& lexer);

@@ -16,7 +16,7 @@ struct Input {
     std::string_view text;
     Module module;
     std::map<std::string, std::string, std::less<>> newNames;
-    int firstFile = 0; ///< Added to its file numbers.
+    int firstFile = 0; ///< The linker adds this to the module's file numbers.
 
     std::string nameOf(const std::string& symbol) const {
         const auto renamed = newNames.find(symbol);
@@ -25,7 +25,6 @@ struct Input {
     std::string_view textOf(TextRange range) const { return text.substr(range.begin, range.end - range.begin); }
 };
 
-/// One module's function or variable.
 struct Symbol {
     const Input* input = nullptr;
     const Function* function = nullptr;
@@ -33,7 +32,7 @@ struct Symbol {
 
     const std::string& name() const { return function ? function->name : variable->name; }
     Linkage linkage() const { return function ? function->linkage : variable->linkage; }
-    /// Of two with one name, the stronger is linked.
+    /// Of two symbols with one name, the stronger is linked.
     int strength() const {
         if (function ? !function->hasBody : linkage() == Linkage::Extern) return 0;
         return linkage() == Linkage::Weak || linkage() == Linkage::Common ? 1 : 2;
@@ -44,7 +43,7 @@ struct Symbol {
                                    : Location{};
         return place.file.empty() ? Location{input->module.name} : place;
     }
-    /// What a use of it relies on.
+    /// Describes the sizes on which all declarations of the symbol must agree.
     std::string shape() const {
         if (variable)
             return variable->sizeBytes() == 0 ? "" : "a variable of " + counted(variable->sizeBytes(), "byte");
@@ -63,7 +62,7 @@ std::vector<Symbol> symbolsOf(const Input& input) {
     return symbols;
 }
 
-/// Some of a module's text, with its new names and file numbers.
+/// Rewrites some of a module's text with its new names and file numbers.
 std::string translate(const Input& input, std::string_view text) {
     std::string result;
     std::size_t copied = 0;
@@ -201,7 +200,7 @@ private:
         });
     }
 
-    /// After those whose addresses it holds.
+    /// Writes a variable after the variables whose addresses it holds.
     void writeVariable(const std::string& name) {
         const auto found = m_symbols.find(name);
         if (found == m_symbols.end() || !found->second.variable || !m_writtenVariables.insert(name).second) return;
@@ -230,7 +229,7 @@ private:
     }
 
     std::vector<Input> m_inputs;
-    std::map<std::string, Symbol> m_symbols; ///< By their names in the result.
+    std::map<std::string, Symbol> m_symbols; ///< The keys are the names in the linked module.
     std::vector<std::string> m_order;
     bool m_lostDescribedFunction = false; ///< The first module's DWARF names labels that are gone.
     std::set<std::string> m_writtenVariables;

@@ -5,8 +5,8 @@
 
 namespace wd::ptx {
 
-/// Joins modules that a compiler made with -rdc=true, each named after its source, into one. What none of them
-/// defines stays .extern. Line information is kept for all, and the rest of the debug information for the first.
+/// Links modules that were compiled with -rdc=true, each named after its source. A symbol that no module defines stays
+/// .extern. Every module keeps its line information, but only the first keeps its other debug information.
 Result<std::string> link(std::span<const TextFile> modules);
 
 } // namespace wd::ptx

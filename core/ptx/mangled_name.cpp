@@ -10,7 +10,7 @@
 namespace wd::ptx {
 namespace {
 
-/// Where the bracket opens that the last letter of `text` closes.
+/// Returns the offset of the bracket that the last character of `text` closes.
 std::size_t openerOf(std::string_view text, char opener) {
     int depth = 0;
     for (std::size_t i = text.size(); i-- > 0;) {

@@ -7,17 +7,16 @@
 
 namespace wd::ptx {
 
-/// What a symbol's name says of the C++ function or variable behind it.
 struct MangledName {
-    std::string qualified; ///< "image::reduce<float, 256>"
-    /// As the demangler spells them: "float const*". Nothing for a variable, or where the name is not mangled.
+    std::string qualified; ///< An example is "image::reduce<float, 256>".
+    /// The types are spelt as the demangler does: "float const*". Variables and unmangled names have none.
     std::optional<std::vector<std::string>> paramTypes;
 
-    /// Without template arguments: "image::reduce".
+    /// Drops the template arguments: "image::reduce".
     std::string withoutArguments() const;
-    /// Without scopes either: "reduce".
+    /// Drops the template arguments and the scopes: "reduce".
     std::string plain() const;
-    /// "image::reduce<float, 256>(float const*, int)"
+    /// Adds the parameters: "image::reduce<float, 256>(float const*, int)".
     std::string full() const;
 };
 

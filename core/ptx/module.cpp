@@ -15,7 +15,7 @@ template <class Item> const Item* findNamed(const std::vector<Item>& items, std:
     return found == items.end() ? nullptr : &*found;
 }
 
-/// Compilers write a path as C would: "/home/jos\303\251/k.cu". One from Windows has bare backslashes.
+/// Compilers escape a path as C does: "/home/jos\303\251/k.cu". A Windows path has bare backslashes.
 std::string unescaped(std::string_view path) {
     if (!path.starts_with('/')) return std::string(path);
     std::string text;

@@ -11,33 +11,33 @@ namespace wd::ptx {
 
 enum class Linkage : std::uint8_t { Private, Visible, Weak, Common, Extern };
 
-/// Byte offsets into the module's text.
+/// A TextRange holds byte offsets into the module's text.
 struct TextRange {
     std::size_t begin = 0;
     std::size_t end = 0;
 };
 
-/// An address inside a variable's initialiser.
+/// A Relocation is an address inside a variable's initialiser.
 struct Relocation {
     std::uint64_t positionBytes = 0;
     std::uint32_t sizeBytes = 8;
     std::string symbol;
     std::int64_t addend = 0;
     bool generic = false;
-    std::uint32_t shiftBits = 0; ///< For the form 0xFF00(symbol), which picks one byte of the address.
+    std::uint32_t shiftBits = 0; ///< The form 0xFF00(symbol) shifts the address to pick one of its bytes.
 };
 
-/// A declaration in any state space, parameters included.
+/// A Variable is a declaration in any state space, including a parameter.
 struct Variable {
     std::string name;
     Space space = Space::Global;
     Linkage linkage = Linkage::Private;
     Type type = Type::B8;
     std::uint32_t vectorWidth = 1;
-    std::vector<std::uint64_t> dimensions; ///< 0 stands for [].
+    std::vector<std::uint64_t> dimensions; ///< A dimension of 0 stands for [].
     std::uint32_t alignBytes = 1;
-    bool isPointer = false; ///< A parameter marked .ptr.
-    Bytes initialBytes;     ///< May be shorter than the variable; the rest is zero.
+    bool isPointer = false; ///< The parameter is marked .ptr.
+    Bytes initialBytes;     ///< These may be shorter than the variable, and the rest is then zero.
     std::vector<Relocation> relocations;
     int line = 0;
     TextRange range;
@@ -54,29 +54,29 @@ struct Register {
 
 struct Operand {
     enum class Kind : std::uint8_t {
-        Register, ///< `index` into Function::registers.
-        Variable, ///< `index` into Function::variables; `bits` is an offset.
-        Label,    ///< `index` into Function::labels.
-        Symbol,   ///< `name` of a special register, or of a variable or function of the module; `bits` is an offset.
-        Integer,  ///< `bits`.
-        Float32,  ///< `bits`.
-        Float64,  ///< `bits`.
-        Sink,     ///< _
-        Address,  ///< [items], plus the offset `bits`; no items for an absolute address.
-        Vector,   ///< {items}
-        List,     ///< (items), in a call.
-        Pair,     ///< items[0]|items[1]
+        Register, ///< `index` refers to Function::registers.
+        Variable, ///< `index` refers to Function::variables, and `bits` is an offset.
+        Label,    ///< `index` refers to Function::labels.
+        Symbol,   ///< `name` is a special register, or a module's variable or function, and `bits` is an offset.
+        Integer,  ///< The value of each of these three is in `bits`.
+        Float32,
+        Float64,
+        Sink,    ///< The operand is `_`.
+        Address, ///< The operand is `[items + bits]`. An absolute address has no items.
+        Vector,  ///< The operand is `{items}`.
+        List,    ///< The operand is `(items)`, in a call.
+        Pair,    ///< The operand is `items[0]|items[1]`.
     };
 
     Kind kind = Kind::Integer;
-    bool negated = false; ///< !p, or -r in a video instruction.
+    bool negated = false; ///< The operand is `!p`, or `-r` in a video instruction.
     std::uint32_t index = 0;
     std::uint64_t bits = 0;
-    std::string name; ///< For a register, any selector after its name, such as "b0".
+    std::string name; ///< A register keeps its selector here, such as "b0".
     std::vector<Operand> items;
 };
 
-/// A place in the program that the PTX was compiled from; `file` is a key of Module::files.
+/// A SourcePosition is a place in the source of the PTX. Its `file` is a key of Module::files.
 struct SourcePosition {
     int file = 0;
     int line = 0;
@@ -86,29 +86,28 @@ struct SourcePosition {
 };
 
 struct Instruction {
-    std::string opcode; ///< With its modifiers: "ld.global.f32".
+    std::string opcode; ///< The opcode includes its modifiers: "ld.global.f32".
     std::vector<Operand> operands;
     std::optional<Operand> guard;
-    int line = 0; ///< In the PTX.
-    /// From .loc, then each call that it was inlined at. An index into Function::inlineChains.
+    int line = 0; ///< This is the line in the PTX.
+    /// This indexes Function::inlineChains. A chain holds the .loc, and then each call that the code was inlined at.
     std::uint32_t inlineChain = 0;
 
-    /// "ld".
+    /// For "ld.global.f32", the name is "ld", and the modifiers are "global" and "f32".
     std::string_view name() const { return std::string_view(opcode).substr(0, opcode.find('.')); }
-    /// "global", "f32".
     std::vector<std::string_view> modifiers() const;
     bool has(std::string_view modifier) const;
     std::vector<Type> types() const;
-    /// The first state space that it names.
+    /// Returns the first state space among the modifiers.
     Space space() const;
-    /// The registers that it sets, as indices into Function::registers.
+    /// Returns indices into Function::registers.
     std::vector<std::uint32_t> writtenRegisters() const;
 };
 
 struct Label {
     std::string name;
-    std::size_t position = 0;     ///< The instruction that follows it.
-    std::vector<Operand> targets; ///< Of a .branchtargets or .calltargets list.
+    std::size_t position = 0;     ///< This is the index of the instruction that follows the label.
+    std::vector<Operand> targets; ///< Only a .branchtargets or .calltargets list has targets.
 };
 
 struct Function {
@@ -119,21 +118,21 @@ struct Function {
     int line = 0;
     TextRange range;
 
-    /// Results, then parameters, then what the body declares outside registers.
+    /// The results come first, then the parameters, and then the body's variables other than registers.
     std::vector<Variable> variables;
     std::size_t resultCount = 0;
     std::size_t paramCount = 0;
-    std::vector<Register> registers; ///< Those that the body uses. Each nested scope has its own.
+    std::vector<Register> registers; ///< Only registers that the body uses are listed. Each nested scope has its own.
     std::vector<Label> labels;
     std::vector<Instruction> instructions;
     std::vector<std::vector<SourcePosition>> inlineChains{{}};
-    /// Tuning directives by name: "maxntid", "reqntid", "minnctapersm".
+    /// The keys are the names of tuning directives, such as "maxntid", "reqntid" and "minnctapersm".
     std::map<std::string, std::vector<std::uint32_t>, std::less<>> directives;
 
     std::span<const Variable> results() const { return std::span(variables).first(resultCount); }
     std::span<const Variable> params() const { return std::span(variables).subspan(resultCount, paramCount); }
     std::optional<Dim3> blockDirective(std::string_view directive) const;
-    /// How many operands read each register.
+    /// Counts the operands that read each register.
     std::vector<std::uint32_t> countReads() const;
 };
 
@@ -145,20 +144,20 @@ struct Version {
     void serialize(auto& archive) { archive(major, minor); }
 };
 
-/// A .section of debug information, left unparsed.
+/// A Section is a .section of debug information, which the parser skips.
 struct Section {
     std::string name;
     TextRange range;
 };
 
 struct Module {
-    std::string name; ///< What findings call it.
+    std::string name; ///< Findings use this as the file's name.
     Version version;
-    std::vector<std::string> targets; ///< "sm_90", "debug".
+    std::vector<std::string> targets; ///< These are the words after .target, such as "sm_90" and "debug".
     std::optional<int> addressBits;
-    std::string producer; ///< The compiler, as the opening comment names it.
+    std::string producer; ///< The producer is the compiler that the opening comment names.
     std::vector<Variable> variables;
-    std::vector<Function> functions; ///< One for each name: the definition, where there is one.
+    std::vector<Function> functions; ///< Each name occurs once, and a definition replaces a declaration.
     std::map<int, std::string> files;
     std::vector<Section> sections;
 
@@ -167,10 +166,10 @@ struct Module {
     std::vector<const Function*> entries() const;
     int targetNumber() const;
 
-    /// The source line of an instruction, taken outside the toolkit's headers; failing that, its line in the PTX.
+    /// Returns an instruction's source line outside the toolkit's headers, or else its line in the PTX.
     Location locate(const Function& function, const Instruction& instruction) const;
 
-    /// What a function can reach by calls and through addresses in variables, starting with itself.
+    /// A Reach lists a function, and then all that it can reach by calls and through addresses in variables.
     struct Reach {
         std::vector<const Function*> functions;
         std::vector<const Variable*> variables;
@@ -183,15 +182,15 @@ struct Module {
     Reach reachFrom(const Function& root) const;
 };
 
-/// The bits of a literal where a value of `type` is wanted.
+/// Returns the bits of a literal that is used as a value of `type`.
 std::uint64_t constantBits(const Operand& literal, Type type);
-/// 90 for sm_90, sm_90a and compute_90; 0 for what is no architecture.
+/// Returns 90 for sm_90, sm_90a and compute_90, and 0 for text that is not an architecture.
 int architectureNumber(std::string_view architecture);
 std::string toText(Version version);
-/// ".u64", or ".align 8 .b8[24]".
+/// Returns text such as ".u64" or ".align 8 .b8[24]".
 std::string typeText(const Variable& variable);
 
-/// Calls `visit` for an operand and for all that it holds.
+/// Calls `visit` for an operand and for every operand nested in it.
 template <class SomeOperand, class Visit> void forEachOperand(SomeOperand& operand, const Visit& visit) {
     visit(operand);
     for (SomeOperand& item : operand.items) forEachOperand(item, visit);

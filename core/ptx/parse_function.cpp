@@ -43,7 +43,7 @@ private:
         std::size_t count = 0;
         do {
             Variable parameter = parseParameter(m_lexer);
-            // One passed in a register is both: a register to the body, and a parameter to callers.
+            // A .reg parameter is a register to the body, and a parameter to callers.
             if (parameter.space == Space::Reg) m_function.variables.push_back(parameter);
             declare({std::move(parameter)});
             ++count;
@@ -136,7 +136,7 @@ private:
         return {number(), number(), number()};
     }
 
-    /// ".loc 2 40 3, function_name f, inlined_at 1 7 5". The place inlined at had a .loc of its own earlier.
+    /// Parses ".loc 2 40 3, function_name f, inlined_at 1 7 5". The call site had a .loc of its own earlier.
     void parseLoc() {
         std::vector chain{parsePosition()};
         while (m_lexer.accept(",")) {
@@ -154,7 +154,7 @@ private:
                          outer.end() - static_cast<std::ptrdiff_t>(std::min(outer.size(), kMaxInlineDepth)),
                          outer.end());
         }
-        // Line 0 marks code that the compiler moved; the line before it says more than none.
+        // Line 0 marks code that the compiler moved. Such code keeps the previous line.
         if (chain.front().line == 0 && chain.size() == 1) return;
         m_chain = static_cast<std::uint32_t>(m_function.inlineChains.size());
         m_chainAt[chain.front()] = m_chain;

@@ -15,12 +15,12 @@ std::uint32_t parseAlignment(Lexer& lexer) {
     return static_cast<std::uint32_t>(alignBytes);
 }
 
-/// All that stands before the name.
+/// Parses everything before the variable's name.
 Variable parseSpecifiers(Lexer& lexer) {
     if (!atStateSpace(lexer)) lexer.unexpected("a state space such as .param");
     Variable variable{.line = lexer.peek().line, .range = {lexer.peek().offset}};
     variable.space = spaceNamed(lexer.take().text.substr(1)).value_or(Space::Global);
-    if (lexer.accept("[")) { // The bank of a .const, until PTX 2.1.
+    if (lexer.accept("[")) { // Until PTX 2.1, a .const named its bank here.
         parseCount(lexer);
         lexer.expect("]");
     }
@@ -66,7 +66,7 @@ Declaration parseDeclarator(Lexer& lexer, const Variable& specifiers) {
     return declaration;
 }
 
-/// PTX ISA, "Initializers".
+/// See PTX ISA, "Initializers".
 class InitialiserParser {
 public:
     InitialiserParser(Lexer& lexer, Variable& variable)

@@ -4,7 +4,7 @@
 
 namespace wd::ptx {
 
-/// Whether a path of a .file directive is one of CUDA's own headers, where a finding would be of no use.
+/// Tells whether the path in a .file directive is one of CUDA's own headers, where a finding would not help the user.
 inline bool isToolkitHeader(std::string_view path) {
     if (path.ends_with("__nv_nvrtc_builtin_header.h")) return true;
     // NVRTC's other built-in headers have bare names.

@@ -6,7 +6,7 @@
 
 namespace wd::ptx {
 
-/// PTX ISA, "Types". The last three are the opaque texture types.
+/// See PTX ISA, "Types". The last three are the opaque texture types.
 enum class Type : std::uint8_t {
     Pred,
     B8,
@@ -40,14 +40,14 @@ enum class Type : std::uint8_t {
     Surfref,
 };
 
-/// PTX ISA, "State Spaces". Generic is what an instruction uses when it names none.
+/// See PTX ISA, "State Spaces". An instruction that names no space uses Generic.
 enum class Space : std::uint8_t { Generic, Reg, Param, Local, Shared, Const, Global, Tex };
 
 /// Names have no leading dot.
 std::string_view nameOf(Type type);
 std::string_view nameOf(Space space);
 std::optional<Type> typeNamed(std::string_view name);
-/// Also takes a sub-qualified name such as "shared::cta".
+/// The name may have a sub-qualifier, as in "shared::cta".
 std::optional<Space> spaceNamed(std::string_view name);
 
 std::uint32_t sizeOf(Type type);

@@ -13,7 +13,7 @@ std::string withoutSpaces(std::string text) {
     return text;
 }
 
-/// Lower is closer. Nothing where the name does not fit at all.
+/// A lower result is a closer match. There is no result if the name does not match at all.
 std::optional<int> closeness(const std::string& wanted, const std::string& symbol) {
     const ptx::MangledName name = ptx::demangle(symbol);
     const std::string qualified = withoutSpaces(name.qualified);
@@ -70,7 +70,7 @@ std::optional<Prototype> findPrototype(const ptx::Module& module, const ptx::Fun
     const Prototype* best = nullptr;
     std::size_t bestScore = 0;
     for (const Prototype& kernel : kernels) {
-        // One whose own entry is there is spoken for.
+        // A kernel that has its own entry in the module cannot be this entry's source.
         if (module.findFunction(kernel.mangled) || kernel.name.substr(kernel.name.rfind(':') + 1) != name.plain())
             continue;
         const std::size_t score = 1 + (kernel.params.size() == entry.paramCount ? 1 : 0) +

@@ -5,11 +5,11 @@
 
 namespace wd {
 
-/// The entry that a user means by a plain, qualified or mangled name, or a template instance. An exact name beats
-/// one that only contains it. An empty name will do where there is one entry. The module has at least one.
+/// Finds an entry by its plain, qualified or mangled name, or as a template instance. An exact match beats a partial
+/// one. The name may be empty if there is only one entry.
 Result<const ptx::Function*> chooseEntry(const ptx::Module& module, std::string_view name);
 
-/// The kernel in the sources that an entry was, or was once, compiled from.
+/// Finds the kernel that an entry was compiled from, even if its parameters have changed since.
 std::optional<Prototype> findPrototype(const ptx::Module& module, const ptx::Function& entry,
                                        std::span<const Prototype> kernels);
 

@@ -3,11 +3,13 @@
 #include "base/scalar_type.h"
 #include "base/text.h"
 
+#include <cassert>
+
 namespace wd {
 namespace {
 
 using OperandKind = ptx::Operand::Kind;
-/// How often each operation and constant occurs. Constants sort first: they say more to a reader.
+/// Traits count each operation and constant. Constants sort first, because they say more to a reader.
 using Traits = std::map<std::string, int>;
 
 bool isPlumbing(std::string_view name) {
@@ -70,6 +72,7 @@ Traits traitsOf(const ptx::Module& module, const std::string& entry, Strictness 
 
 std::optional<std::string> codeDifference(const ptx::Module& old, const ptx::Module& fresh, const std::string& entry,
                                           Strictness strictness) {
+    assert(old.findFunction(entry) && fresh.findFunction(entry));
     const Traits before = traitsOf(old, entry, strictness);
     const Traits now = traitsOf(fresh, entry, strictness);
     for (const auto& [trait, count] : now)

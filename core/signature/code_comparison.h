@@ -5,12 +5,12 @@
 namespace wd {
 
 enum class Strictness : std::uint8_t {
-    Exact,     ///< Every instruction and constant, in any order and registers: for one compiler and the same options.
-    Essential, ///< Which arithmetic and which constants occur, whatever the rounding, fusing and unrolling.
-    Constants, ///< Only which floating-point constants occur.
+    Exact,     ///< Only order and registers may differ. This suits one compiler with the same options.
+    Essential, ///< The same arithmetic and constants must occur, but rounding, fusing and unrolling may differ.
+    Constants, ///< The same floating-point constants must occur.
 };
 
-/// How the code of one entry differs between two modules that both have it, in a few words; nothing where it does not.
+/// Describes how one entry's code differs between two modules, if it does.
 std::optional<std::string> codeDifference(const ptx::Module& old, const ptx::Module& fresh, const std::string& entry,
                                           Strictness strictness);
 

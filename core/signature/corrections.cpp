@@ -23,7 +23,7 @@ std::string correctedPrototype(const KernelSignature& kernel, const SignatureRow
     return params.empty() ? "void" : join(params, ", ");
 }
 
-/// Sets the remedy's text and range. False where the source has no place that is this parameter's alone.
+/// Sets the quick fix's text and range. Returns false if the parameter has no place of its own in the source.
 bool placeInSource(QuickFix& quickFix, const KernelSignature& kernel, const SignatureRow& row) {
     const CField* before = nullptr;
     const CField* after = nullptr;

@@ -4,8 +4,7 @@
 
 namespace wd {
 
-/// The edit that makes the C side of a row agree with the PTX, where there is one. A typed prototype is replaced
-/// whole.
+/// Returns the edits that make the C side of a row agree with the PTX. A typed prototype is replaced as a whole.
 std::vector<QuickFix> correctionsFor(const KernelSignature& kernel, const SignatureRow& row);
 
 } // namespace wd

@@ -29,23 +29,23 @@ SignatureRow actualAlone(std::size_t index, const PtxParam& param) {
              param.likeliestSpelling()}};
 }
 
-/// Aligns the two lists as a diff does. Where their lengths differ, just that many parameters stand alone, placed so
-/// that the rest agree best, and as late as possible.
+/// Aligns the two lists as a diff does. If their lengths differ, the surplus parameters stand alone. They are placed so
+/// that the others agree best, and otherwise as late as possible.
 std::vector<SignatureRow> alignRows(std::span<const CField> declared, std::span<const PtxParam> actual,
-                                    Kinship kinship) {
+                                    Provenance provenance) {
     const bool declaredIsLonger = declared.size() > actual.size();
     const std::size_t pairs = std::min(declared.size(), actual.size());
     const std::size_t gaps = std::max(declared.size(), actual.size()) - pairs;
     const auto pairRow = [&](std::size_t pair, std::size_t gap) {
         const std::size_t c = declaredIsLonger ? pair + gap : pair;
         const std::size_t p = declaredIsLonger ? pair : pair + gap;
-        return SignatureRow{c, p, judgeParam(declared[c], actual[p], kinship)};
+        return SignatureRow{c, p, checkParam(declared[c], actual[p], provenance)};
     };
     const auto costOf = [](const SignatureRow& row) {
         return row.verdict.status == ParamStatus::Mismatch ? 4 : row.verdict.status == ParamStatus::Warning ? 1 : 0;
     };
 
-    // The least cost of what remains after so many pairs and so many gaps.
+    // rest[pair][gap] is the least cost of the rows that follow that many pairs and gaps.
     std::vector rest(pairs + 1, std::vector(gaps + 2, 0));
     for (std::size_t pair = pairs; pair-- > 0;) {
         rest[pair][gaps + 1] = INT32_MAX;
@@ -130,9 +130,9 @@ KernelSignature compareSignature(const ptx::Module& module, const ptx::Function&
     }
     const bool isNamedAlike = name.paramTypes && kernel.prototype->mangled == entry.name;
     kernel.rows = alignRows(kernel.prototype->params, kernel.ptxParams,
-                            isFresh        ? Kinship::SameSource
-                            : isNamedAlike ? Kinship::SameMangledName
-                                           : Kinship::None);
+                            isFresh        ? Provenance::SameSource
+                            : isNamedAlike ? Provenance::SameMangledName
+                                           : Provenance::Unknown);
     return kernel;
 }
 

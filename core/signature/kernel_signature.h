@@ -1,23 +1,23 @@
 #pragma once
 
-#include "signature/judge_param.h"
+#include "signature/param_check.h"
 
 namespace wd {
 
-/// One line of the comparison. A parameter that the other side lacks stands alone.
+/// A row pairs a C parameter with a PTX parameter. A parameter that the other side lacks has a row to itself.
 struct SignatureRow {
-    std::optional<std::size_t> declared; ///< Into the prototype's parameters.
-    std::optional<std::size_t> actual;   ///< Into the PTX's.
+    std::optional<std::size_t> declared; ///< This indexes the prototype's parameters.
+    std::optional<std::size_t> actual;   ///< This indexes the PTX's parameters.
     Verdict verdict;
 
     void serialize(auto& archive) { archive(declared, actual, verdict); }
 };
 
-/// An entry of the PTX, beside its C prototype where there is one.
+/// A KernelSignature compares an entry of the PTX with its C prototype, if there is one.
 struct KernelSignature {
-    std::string name; ///< Demangled, without parameters.
+    std::string name; ///< The name is demangled, and has no parameters.
     std::string entry;
-    Location where; ///< In the PTX.
+    Location where; ///< This is the entry's place in the PTX.
     std::vector<PtxParam> ptxParams;
     ptx::KernelUsage usage;
     std::optional<Prototype> prototype;
@@ -28,11 +28,10 @@ struct KernelSignature {
     }
     const PtxParam* actualIn(const SignatureRow& row) const { return row.actual ? &ptxParams[*row.actual] : nullptr; }
     ParamStatus worstStatus() const;
-    /// One sentence on the whole comparison.
     std::string summary() const;
-    /// The first parameter that the kernel is seen to write through, or else 0.
+    /// Returns the index of the first parameter that the kernel writes through, or else 0.
     int likeliestOutput() const;
-    /// What a launch must give: the prototype's parameters, or else the likeliest.
+    /// Returns the prototype's parameters or, without a prototype, the likeliest ones.
     std::vector<CField> launchParams() const;
 
     void serialize(auto& archive) { archive(name, entry, where, ptxParams, usage, prototype, rows); }

@@ -34,7 +34,7 @@ std::vector<std::string> entriesContaining(const std::string& text, std::span<co
     return found;
 }
 
-/// The most readable name that CUDAKernel takes for this entry alone, if there is one.
+/// Returns the most readable name by which CUDAKernel finds only this entry, if there is one.
 std::optional<std::string> uniqueName(const std::string& entry, std::span<const std::string> entries) {
     for (const std::string& name : {ptx::demangle(entry).plain(), entry})
         if (entriesContaining(name, entries).size() == 1) return name;

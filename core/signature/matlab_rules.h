@@ -1,31 +1,31 @@
 #pragma once
 
-// How MATLAB's parallel.gpu.CUDAKernel sees a kernel, as its documentation describes it.
+// These rules describe how MATLAB's parallel.gpu.CUDAKernel sees a kernel. They follow its documentation.
 
 #include "signature/kernel_signature.h"
 
 namespace wd {
 
 struct MatlabParam {
-    std::string className; ///< "single", or "complex double". Empty for a type that CUDAKernel refuses.
-    std::string cType;     ///< In words that CUDAKernel knows, with no typedef.
+    std::string className; ///< Examples are "single" and "complex double". It is empty if CUDAKernel refuses the type.
+    std::string cType;     ///< The type is spelt without typedefs, so that CUDAKernel knows it.
     bool isArray = false;
     bool isOutput = false; ///< Every parameter is an input; a pointer that is not const is an output too.
 
-    /// "single array, in and out"
+    /// Returns text such as "single array, in and out".
     std::string description() const;
 };
 
 MatlabParam describeForMatlab(const CType& type);
 
-/// The parameter list to give CUDAKernel in place of a source.
+/// Returns the parameter list that CUDAKernel takes in place of a source file.
 std::string matlabPrototype(const KernelSignature& kernel);
 
-/// Lines to paste that load and call the kernel. Among the module's `entries` its name must be unique.
+/// Returns MATLAB code that loads and calls the kernel, by a name that is unique among the module's `entries`.
 std::string matlabCall(const KernelSignature& kernel, std::span<const std::string> entries, const std::string& ptxPath);
 
-/// Types that CUDAKernel refuses, and a name that it would find ambiguous. `givenName` is the one that the user
-/// would pass it, if any.
+/// Reports types that CUDAKernel refuses, and a name that it would find ambiguous. `givenName` is the name that the
+/// user passes to CUDAKernel, if any.
 Findings checkForMatlab(const KernelSignature& kernel, std::span<const std::string> entries,
                         const std::string& givenName);
 

@@ -23,7 +23,7 @@ struct Token {
     bool isAnyOf(std::string_view words) const {
         return kind != Kind::Text && std::ranges::count(split(words, ' '), spelling) > 0;
     }
-    /// How it changes the depth of brackets.
+    /// Returns the change in the depth of brackets.
     int nesting() const {
         return kind != Kind::Mark ? 0 : contains("([{", spelling) ? 1 : contains(")]}", spelling) ? -1 : 0;
     }
@@ -31,7 +31,7 @@ struct Token {
 
 using Tokens = std::span<const Token>;
 
-/// The length of the quoted text at the start, or 0 where the line ends first.
+/// Returns the length of the string literal at the start, or 0 if the line ends first.
 std::size_t quotedLength(std::string_view rest) {
     for (std::size_t at = 1; (at = rest.find(rest[0], at)) != std::string_view::npos; at += 2)
         if (at + 1 == rest.size() || rest[at + 1] != rest[0]) return at + 1;
@@ -76,7 +76,7 @@ std::vector<Token> scan(std::string_view text) {
     return tokens;
 }
 
-/// The parts between the `separators` that stand outside brackets.
+/// Splits at the `separators` that stand outside brackets.
 std::vector<Tokens> splitAt(Tokens tokens, std::string_view separators) {
     std::vector<Tokens> parts;
     std::size_t begin = 0;
@@ -91,7 +91,7 @@ std::vector<Tokens> splitAt(Tokens tokens, std::string_view separators) {
     return parts;
 }
 
-/// What is inside the bracket that `tokens` start with. It is taken off them.
+/// Removes the bracket that `tokens` start with, and returns its contents.
 Tokens takeBracket(Tokens& tokens) {
     std::size_t close = 0;
     for (int depth = 1; depth > 0 && close + 1 < tokens.size();) depth += tokens[++close].nesting();
@@ -100,11 +100,11 @@ Tokens takeBracket(Tokens& tokens) {
     return inside;
 }
 
-class Follower {
+class ScriptEvaluator {
 public:
-    explicit Follower(fs::path script) : m_script(std::move(script)) {}
+    explicit ScriptEvaluator(fs::path script) : m_script(std::move(script)) {}
 
-    std::vector<ScriptCall> follow(Tokens tokens) {
+    std::vector<ScriptCall> findCalls(Tokens tokens) {
         for (const Tokens statement : splitAt(tokens, "; ,")) {
             if (statement.empty()) continue;
             noteBlock(statement.front());
@@ -123,7 +123,7 @@ private:
         std::set<std::string> assigned;
     };
 
-    /// What a block assigns holds in that branch alone; after the block, it depends on whether the branch ran.
+    /// An assignment in a block holds only in that branch. After the block, the variable's value is unknown.
     void noteBlock(const Token& first) {
         if (first.is("function")) {
             m_values.clear();
@@ -169,12 +169,12 @@ private:
 
     void assign(const std::string& name, const Text& text) {
         m_values.erase(name);
-        m_values.erase(m_values.lower_bound(name + '.'), m_values.lower_bound(name + '/')); // Its fields.
+        m_values.erase(m_values.lower_bound(name + '.'), m_values.lower_bound(name + '/')); // This erases the fields.
         if (text) m_values.emplace(name, *text);
         if (!m_blocks.empty()) m_blocks.back().assigned.insert(name);
     }
 
-    /// Terms side by side or joined by `joint`.
+    /// Concatenates terms that stand side by side or are joined by `joint`.
     Text evaluate(Tokens tokens, int depth, std::string_view joint = "+") const {
         constexpr int kDeepest = 32;
         constexpr std::size_t kLongest = 1 << 16;
@@ -233,7 +233,7 @@ private:
 } // namespace
 
 std::vector<ScriptCall> findKernelCalls(const TextFile& script) {
-    return Follower(fs::absolute(script.path)).follow(scan(script.text));
+    return ScriptEvaluator(fs::absolute(script.path)).findCalls(scan(script.text));
 }
 
 } // namespace wd

@@ -4,16 +4,16 @@
 
 namespace wd {
 
-/// A call of parallel.gpu.CUDAKernel in a MATLAB script.
+/// A ScriptCall is a call of parallel.gpu.CUDAKernel in a MATLAB script.
 struct ScriptCall {
     int line = 0;
-    std::vector<std::string> arguments; ///< The texts that it is given.
-    std::string unfollowed;             ///< The first argument whose text only running the script would tell.
-    /// Before it, the script compiles or changes its folder or path, so a file that is missing may yet be found.
+    std::vector<std::string> arguments;
+    std::string unfollowed; ///< This is the first argument whose value is known only when the script runs.
+    /// The script compiles, or changes its folder or path, before the call. A missing file may then still be found.
     bool mayFindFilesElsewhere = false;
 };
 
-/// Follows literals through variables, brackets, fullfile, strcat and the like. It runs nothing.
+/// Evaluates literals through variables, brackets, fullfile, strcat and the like. The script is never run.
 std::vector<ScriptCall> findKernelCalls(const TextFile& script);
 
 } // namespace wd

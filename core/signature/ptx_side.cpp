@@ -52,7 +52,7 @@ Passing declaredPassing(const ptx::Variable& param) {
 
 bool describes(const CType& named, const PtxParam& param) {
     if (named.kind == Kind::Unknown) return param.passing != Passing::Float && param.passing != Passing::Pointer;
-    // Pointers had 4 bytes in 32-bit PTX, and long has on Windows.
+    // A pointer has 4 bytes in 32-bit PTX, and so does a long on Windows.
     const bool mayBeNarrow =
         named.kind == Kind::Pointer || named.spelling == "long" || named.spelling == "unsigned long";
     return canBeSame(passingOf(named), param.passing) &&

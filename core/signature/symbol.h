@@ -4,9 +4,9 @@
 
 namespace wd {
 
-/// A __constant__ or __device__ variable of a module.
+/// A Symbol is a __constant__ or __device__ variable of a module.
 struct Symbol {
-    std::string name; ///< As in C++.
+    std::string name; ///< This is the name in C++.
     std::string ptxName;
     CType type;
 

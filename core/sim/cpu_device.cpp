@@ -62,7 +62,7 @@ std::unique_ptr<Device> makeCpuDevice() {
 }
 
 std::string describeInstructions() {
-    return InstructionTable::instance().toMarkdown();
+    return toMarkdown(InstructionTable::instance());
 }
 
 } // namespace wd::sim

@@ -14,7 +14,7 @@ using Depth = TranslationUnit::Depth;
 struct Spelling {
     std::string resultType;
     std::string name;
-    CallTip rest; ///< All but the result type.
+    CallTip rest; ///< The tip holds everything but the result type.
 };
 
 void spell(CXCompletionString string, Spelling& spelling) {

@@ -1,6 +1,6 @@
 #pragma once
 
-// What libclang can tell the editor about a place in a source.
+// These functions ask libclang about a place in a source, for the editor.
 
 #include "compiler/compile.h"
 
@@ -10,39 +10,39 @@ struct SourcePlace {
     TextFile file;
     int line = 1;
     int column = 1;
-    Sources context; ///< The options and the unsaved headers.
+    Sources context; ///< The context gives the options and the unsaved headers.
 
     void serialize(auto& archive) { archive(file, line, column, context); }
 };
 
 struct Completion {
     std::string name;
-    std::string detail; ///< A variable's type, or a function's result and parameters.
+    std::string detail; ///< The detail is a variable's type, or a function's result and parameters.
     std::string about;
-    unsigned rank = 0; ///< The lower, the likelier.
+    unsigned rank = 0; ///< A lower rank is a likelier completion.
 
     void serialize(auto& archive) { archive(name, detail, about, rank); }
 };
 
-/// One overload of the function whose arguments are being typed.
+/// A CallTip shows one overload of the function whose arguments are being typed.
 struct CallTip {
     std::string before;
-    std::string current; ///< The parameter at the place.
+    std::string current; ///< This is the parameter at the cursor.
     std::string after;
 
     void serialize(auto& archive) { archive(before, current, after); }
 };
 
 struct SymbolInfo {
-    std::string declaration; ///< Empty where the place has no name.
-    std::string facts;       ///< "4 bytes, at offset 8"
-    std::string about;       ///< Its comment.
-    Location definition;     ///< It has no file for what CUDA has built in.
+    std::string declaration; ///< The declaration is empty if there is no name at the place.
+    std::string facts;       ///< An example is "4 bytes, at offset 8".
+    std::string about;       ///< This is the declaration's comment.
+    Location definition;     ///< The location has no file for CUDA's built-in names.
 
     void serialize(auto& archive) { archive(declaration, facts, about, definition); }
 };
 
-/// All that may stand at the place, which is the start of a word; each name once.
+/// Returns each name that may stand at the place, once. The place must be the start of a word.
 std::vector<Completion> completionsAt(const SourcePlace& place);
 std::vector<CallTip> callTipsAt(const SourcePlace& place);
 SymbolInfo symbolAt(const SourcePlace& place);

@@ -6,27 +6,27 @@ namespace wd {
 
 struct CField;
 
-/// A C++ type, with typedefs resolved and laid out as the device lays it out.
+/// A CType is a C++ type with its typedefs resolved, and with the device's layout.
 struct CType {
     enum class Kind : std::uint8_t {
-        Unknown, ///< Undeclared, incomplete, or of a sort that Warpdesk does not look into.
+        Unknown, ///< The type is undeclared or incomplete, or Warpdesk does not look into it.
         Void,
-        Scalar,  ///< Enums, __half and __nv_bfloat16 too.
-        Pointer, ///< References too.
+        Scalar,  ///< Enums, __half and __nv_bfloat16 count as scalars.
+        Pointer, ///< References count as pointers.
         Array,
         Record,
         Function,
     };
 
     Kind kind = Kind::Unknown;
-    std::string spelling; ///< As written: "const real_T *".
-    std::string name;     ///< Of a record or an enum, with its scopes.
+    std::string spelling; ///< The spelling is the source's own, such as "const real_T *".
+    std::string name;     ///< A record or an enum has its qualified name here.
     std::uint64_t sizeBytes = 0;
     std::uint64_t alignBytes = 1;
     bool isConst = false;
     ScalarType scalar = ScalarType::U8;
-    std::vector<CType> inner;   ///< The one type pointed to, or of an array's elements.
-    std::vector<CField> fields; ///< Of a record, those of its bases first. A union has only its first.
+    std::vector<CType> inner;   ///< A pointer or an array has its one element type here.
+    std::vector<CField> fields; ///< The fields of a record's bases come first. A union lists only its first field.
 
     static CType of(ScalarType scalar);
     static CType pointerTo(CType pointee);
@@ -34,7 +34,7 @@ struct CType {
 
     const CType& element() const { return inner.front(); }
     std::uint64_t elementCount() const { return element().sizeBytes ? sizeBytes / element().sizeBytes : 0; }
-    /// The scalar that it is wholly made of, with no padding: f32 for float, float4 and float[3][3].
+    /// Returns the one scalar that makes up the type without padding: f32 for float, float4 and float[3][3].
     std::optional<ScalarType> uniformScalar() const;
 
     void serialize(auto& archive) {
@@ -42,22 +42,22 @@ struct CType {
     }
 };
 
-/// A parameter, a field or a variable.
+/// A CField is a parameter, a field or a variable.
 struct CField {
     std::string name;
     CType type;
-    std::uint64_t offsetBytes = 0; ///< In its record, or among the parameters.
-    Location where;                ///< Of the whole declaration.
+    std::uint64_t offsetBytes = 0; ///< The offset is within the record, or within the packed parameters.
+    Location where;                ///< `where` and `end` enclose the whole declaration.
     Location end;
 
-    /// "const float *x"
+    /// Returns text such as "const float *x".
     std::string declaration() const;
     void serialize(auto& archive) { archive(name, type, offsetBytes, where, end); }
 };
 
 struct Prototype {
-    std::string name;    ///< With scopes, without template arguments. Empty for a typed list of parameters.
-    std::string mangled; ///< The entry's name in PTX.
+    std::string name;    ///< The name has scopes but no template arguments. A typed parameter list has no name.
+    std::string mangled; ///< This is the entry's name in the PTX.
     std::vector<CField> params;
     Location where;
 

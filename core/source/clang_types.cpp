@@ -7,7 +7,7 @@ namespace {
 
 using Kind = CType::Kind;
 
-/// How many pointers are followed into records. A list's node points to itself.
+/// Only this many pointers are followed into records, because a list's node points to itself.
 constexpr int kPointerDepth = 2;
 
 CType describeType(CXType type, int pointersLeft);

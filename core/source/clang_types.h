@@ -6,10 +6,9 @@
 
 namespace wd {
 
-/// A parameter, field or variable.
+/// The declaration is a parameter, a field or a variable.
 CField describeDeclaration(CXCursor declaration);
 Prototype describeFunction(CXCursor function);
-/// With its namespaces and classes.
 std::string qualifiedName(CXCursor declaration);
 
 } // namespace wd

@@ -58,7 +58,7 @@ private:
         if (token().text == "{")
             return std::ranges::count(before, "namespace", &SourceToken::text) > 0 ||
                    (!before.empty() && before.back().text.starts_with("\"C"));
-        // A macro that opens or closes one.
+        // A macro may open or close a scope.
         return token().isName && token().text != "namespace" && token().text != "inline" && token().text != "extern" &&
                std::ranges::any_of(m_scopes, [&](const PlacedCursor& scope) {
                    return scope.begin.isIn(m_file.file) &&
@@ -68,7 +68,7 @@ private:
 
     bool endsRange() {
         if (token().end() < m_reach) return false;
-        // The branches of an #if may each open the same brace, so libclang's word on where a body ends comes first.
+        // The branches of an #if may each open the same brace, so libclang's end of a body overrides the count.
         if (token().end() == m_reach && (token().text == "}" || token().text == ":")) m_depth = 0;
         if (m_depth > 0) return false;
         if (token().text == ";") return true;
@@ -91,14 +91,14 @@ private:
     std::span<const SourceToken> m_tokens;
     std::span<const PlacedCursor> m_scopes;
     std::vector<PlacedCursor> m_pending;
-    std::size_t m_next = 0; ///< In m_pending.
+    std::size_t m_next = 0; ///< This indexes m_pending.
     std::vector<DeclarationRange> m_ranges;
 
-    // The passage so far.
+    // These members describe the current range.
     std::size_t m_first = 0;
     std::size_t m_index = 0;
     std::vector<CXCursor> m_declarations;
-    unsigned m_reach = 0; ///< The offset at which its declarations end.
+    unsigned m_reach = 0; ///< The range's declarations end at this offset.
     int m_depth = 0;
 };
 

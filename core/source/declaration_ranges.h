@@ -6,7 +6,7 @@
 
 namespace wd {
 
-/// A declaration, and the bytes that libclang gives it.
+/// A PlacedCursor is a declaration with the byte range that libclang gives it.
 struct PlacedCursor {
     explicit PlacedCursor(CXCursor declaration);
 
@@ -15,8 +15,8 @@ struct PlacedCursor {
     unsigned end = 0;
 };
 
-/// The least text that can be taken out whole: a declaration with all that belongs to it, the declarations that one
-/// macro makes, or something that libclang gave no cursor for.
+/// A DeclarationRange is the smallest text that can be removed as a whole: a declaration with its attributes, the
+/// declarations that one macro makes, or text for which libclang gave no cursor.
 struct DeclarationRange {
     std::span<const SourceToken> tokens;
     std::vector<CXCursor> declarations;
@@ -26,12 +26,12 @@ struct DeclarationRange {
     bool has(std::string_view token) const { return std::ranges::count(tokens, token, &SourceToken::text) > 0; }
 };
 
-/// Cuts some tokens of `file` into passages. libclang's extents alone will not do: without the host's headers it
-/// drops some declarations and cuts others short. The lines that open and close `scopes` are in no passage.
+/// Splits some tokens of `file` into ranges. libclang's extents are not enough, because without the host's headers it
+/// drops some declarations and cuts others short. The lines that open and close `scopes` belong to no range.
 std::vector<DeclarationRange> splitIntoDeclarationRanges(const TokenizedFile& file, std::span<const SourceToken> tokens,
                                                          std::span<const PlacedCursor> declarations,
                                                          std::span<const PlacedCursor> scopes = {});
-/// Those between the braces of a class.
+/// Returns the ranges between the braces of a class.
 std::vector<DeclarationRange> membersOf(const TokenizedFile& file, const DeclarationRange& declarationRange,
                                         CXCursor record);
 

@@ -52,16 +52,16 @@ public:
         : m_unit(file, sources, TranslationUnit::Depth::Bodies), m_written(tokenizeUserFiles(m_unit)) {
         const IncludeResolver resolver(m_unit, m_written, sources.options, unreadable);
         for (const TokenizedFile& written : m_written) m_files.push_back({&written, resolver.includesOf(written)});
-        m_view.file = file;
-        m_view.inputs = m_unit.inputs();
-        m_view.origins = resolver.origins();
+        m_result.file = file;
+        m_result.inputs = m_unit.inputs();
+        m_result.origins = resolver.origins();
     }
 
     DeviceOnlySource make(std::span<const std::string> wantedInstances) {
         std::vector<CXCursor> scopes;
         const std::vector<CXCursor> declarations = declarationsIn(m_unit.cursor(), &scopes);
         m_uses = findTemplateUses(m_unit, declarations);
-        m_view.instances = m_uses.instances;
+        m_result.instances = m_uses.instances;
         for (const CXCursor declaration : declarations)
             if (isFunction(declaration) && runsOnDevice(declaration))
                 m_deviceFunctions.insert(toString(clang_getCursorSpelling(declaration)));
@@ -71,10 +71,10 @@ public:
         for (const UserFile& file : m_files) {
             for (const Part& part : file.parts)
                 if (part.role == Role::Host) examineHostCode(*file.written, part.declarationRange);
-            (&file == &m_files.front() ? m_view.file : m_view.headers.emplace_back()) = {file.written->path,
-                                                                                         rewritten(file)};
+            (&file == &m_files.front() ? m_result.file : m_result.headers.emplace_back()) = {file.written->path,
+                                                                                             rewritten(file)};
         }
-        return std::move(m_view);
+        return std::move(m_result);
     }
 
 private:
@@ -82,25 +82,25 @@ private:
         for (const UserFile& file : m_files) {
             for (const Include& include : file.includes) {
                 // NVRTC would read a stand-in in place of the user's file of that name, and stumbles on a BOM.
-                m_view.hasHostCode |=
+                m_result.hasHostCode |=
                     include.target && (std::ranges::count(standInHeaders(), include.name, &EmbeddedFile::name) > 0 ||
                                        withoutByteOrderMark(include.target->text) != include.target->text);
                 if (!include.isSkipped()) continue;
-                m_view.hasHostCode = true;
+                m_result.hasHostCode = true;
                 if (include.kind != Include::Kind::HostOnly &&
-                    std::ranges::count(m_view.skippedHeaders, include.name, &DeviceOnlySource::SkippedHeader::name) ==
+                    std::ranges::count(m_result.skippedHeaders, include.name, &DeviceOnlySource::SkippedHeader::name) ==
                         0)
-                    m_view.skippedHeaders.push_back({include.name, file.written->locate(include.directive->begin()),
-                                                     include.kind == Include::Kind::Missing});
+                    m_result.skippedHeaders.push_back({include.name, file.written->locate(include.directive->begin()),
+                                                       include.kind == Include::Kind::Missing});
             }
         }
     }
 
     void divide(const std::vector<PlacedCursor>& declarations, const std::vector<PlacedCursor>& scopes) {
-        // With every header at hand, an error is likelier a slip, which the compiler should see.
+        // If no header is missing, an error is probably the user's, and the compiler should see it.
         std::vector<FilePosition> errors;
         for (const TranslationUnit::Diagnostic& diagnostic : m_unit.diagnostics())
-            if (diagnostic.isError && m_view.hasHostCode) errors.emplace_back(diagnostic.location);
+            if (diagnostic.isError && m_result.hasHostCode) errors.emplace_back(diagnostic.location);
         for (UserFile& file : m_files) {
             const TokenizedFile& written = *file.written;
             if (m_fragments.contains(&written)) continue;
@@ -126,8 +126,8 @@ private:
         if (instantiatesDeviceFunction || isDeviceClass) part.role = Role::Device;
         collectHostMembers(*file.written, declarationRange, part.hostMembers);
 
-        m_view.hasHostCode |= part.role == Role::Host || !part.hostMembers.empty();
-        m_view.needsHostCompiler |= role == Role::Mixed;
+        m_result.hasHostCode |= part.role == Role::Host || !part.hostMembers.empty();
+        m_result.needsHostCompiler |= role == Role::Mixed;
         for (const Include& include : file.includes)
             if (include.target && encloses(declarationRange, include.directive->begin()))
                 m_fragments.insert(include.target);
@@ -145,8 +145,8 @@ private:
         }
     }
 
-    /// It goes by names, not by what libclang resolves them to: that keeps a little too much, but does not depend on
-    /// libclang understanding device code.
+    /// This matches names, not the declarations that libclang resolves them to. It keeps a little too much, but works
+    /// even where libclang cannot parse the device code.
     void keepWhatDeviceCodeNames(std::span<const std::string> wantedInstances) {
         std::multimap<std::string, Part*, std::less<>> declarers;
         std::multimap<std::string_view, const Directive*> macros;
@@ -163,7 +163,7 @@ private:
                     for (std::string& name : namesDeclaredBy(declaration)) declarers.emplace(std::move(name), &part);
             }
         }
-        const std::string instances = join(m_view.instances, " ") + join(wantedInstances, " ");
+        const std::string instances = join(m_result.instances, " ") + join(wantedInstances, " ");
         for (const auto& [name, part] : declarers)
             if (!name.empty() && contains(instances, name)) need(name);
         for (const auto& [name, directive] : macros)
@@ -176,8 +176,8 @@ private:
             for (auto [declarer, end] = declarers.equal_range(name); declarer != end; ++declarer)
                 keep(*declarer->second);
         }
-        for (const DeviceOnlySource::SkippedHeader& header : m_view.skippedHeaders)
-            m_view.needsHostCompiler |=
+        for (const DeviceOnlySource::SkippedHeader& header : m_result.skippedHeaders)
+            m_result.needsHostCompiler |=
                 !header.name.empty() && m_needed.contains(fs::path(header.name).begin()->string());
     }
 
@@ -214,7 +214,7 @@ private:
     void examineHostCode(const TokenizedFile& file, const DeclarationRange& declarationRange) {
         if (declarationRange.declarations.empty()) return;
         for (const CXCursor declaration : declarationRange.declarations)
-            m_view.hostNames[toString(clang_getCursorSpelling(declaration))] =
+            m_result.hostNames[toString(clang_getCursorSpelling(declaration))] =
                 locationOf(clang_getCursorLocation(declaration));
         // A launch in a host template or under an #if may rightly have no instance.
         const bool isTemplate = declarationRange.tokens.front().text == "template";
@@ -233,17 +233,17 @@ private:
         if (declarationRange.has("threadIdx") && !declarationRange.has("__device__") &&
             isFunction(declarationRange.declarations.back())) {
             const std::string name = toString(clang_getCursorSpelling(declarationRange.declarations.back()));
-            m_view.warnings.push_back(warning(
+            m_result.warnings.push_back(warning(
                 Code::CompileWarning,
                 fmt::format("{} uses threadIdx, but is declared as a host function, so it is not compiled.", name),
-                "Declare it __global__ or __device__.", m_view.hostNames[name]));
+                "Declare it __global__ or __device__.", m_result.hostNames[name]));
         }
     }
 
     void checkLaunch(const std::string& name, const Location& where) {
         if (std::ranges::count(m_uses.places, where) > 0) return;
-        m_view.missesInstances = true;
-        m_view.warnings.push_back(
+        m_result.missesInstances = true;
+        m_result.warnings.push_back(
             {Code::CompileWarning, Severity::Note,
              fmt::format("The template arguments of this launch of {} cannot be worked out without a host compiler.",
                          name),
@@ -253,7 +253,7 @@ private:
     std::string rewritten(const UserFile& file) const {
         std::string text(file.written->text);
         for (const Part& part : file.parts) {
-            if (!m_view.hasHostCode) break;
+            if (!m_result.hasHostCode) break;
             if (!part.isKept) blank(text, *file.written, part.declarationRange);
             for (const DeclarationRange& member : part.hostMembers) blank(text, *file.written, member);
         }
@@ -271,12 +271,12 @@ private:
     TranslationUnit m_unit;
     std::vector<TokenizedFile> m_written;
     std::vector<UserFile> m_files;
-    std::set<const TokenizedFile*> m_fragments; ///< Files included in the middle of a declaration.
+    std::set<const TokenizedFile*> m_fragments; ///< These files are included in the middle of a declaration.
     std::set<std::string, std::less<>> m_deviceFunctions;
     TemplateUses m_uses;
     std::set<std::string, std::less<>> m_needed;
     std::vector<std::string> m_unvisited;
-    DeviceOnlySource m_view;
+    DeviceOnlySource m_result;
 };
 
 } // namespace

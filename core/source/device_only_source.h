@@ -6,27 +6,27 @@
 
 namespace wd {
 
-/// A source as NVRTC can take it. Host code, and the types and constants that only it uses, are overwritten with
-/// spaces, so all else keeps its line and column.
+/// A DeviceOnlySource is a source that NVRTC can compile. Host code, and the types and constants that only host code
+/// uses, are overwritten with spaces, so that everything else keeps its line and column.
 struct DeviceOnlySource {
     struct SkippedHeader {
         std::string name;
         Location where;
-        bool isMissing = false; ///< Or else it needs a host compiler.
+        bool isMissing = false; ///< A skipped header that is not missing needs a host compiler.
     };
 
     TextFile file;
-    std::vector<TextFile> headers;      ///< All the user's, which each #include now names by its path here.
-    std::vector<std::string> instances; ///< Of the kernel templates that the source launches.
-    bool hasHostCode = false;           ///< Without any, nothing is blanked.
-    InputFiles inputs;                  ///< The headers as they were before anything was blanked.
+    std::vector<TextFile> headers; ///< These are all the user's headers. Each #include now names its header's path.
+    std::vector<std::string> instances; ///< The source launches these instances of kernel templates.
+    bool hasHostCode = false;
+    InputFiles inputs; ///< These are the headers as they were before anything was blanked.
 
-    std::vector<SkippedHeader> skippedHeaders; ///< But for those that never hold anything for a kernel.
+    std::vector<SkippedHeader> skippedHeaders; ///< Headers that never hold device code are not listed.
     Findings warnings;
     bool missesInstances = false;   ///< The arguments of a launch could not be worked out.
     bool needsHostCompiler = false; ///< Device code names a skipped header, or shares a macro with host code.
-    std::map<std::string, Location> hostNames;  ///< The functions and variables that were blanked.
-    std::map<std::string, std::string> origins; ///< For the path of a toolkit header, the user's #include behind it.
+    std::map<std::string, Location> hostNames;  ///< These functions and variables were blanked.
+    std::map<std::string, std::string> origins; ///< Each toolkit header's path maps to the user's #include behind it.
 };
 
 /// `unreadable` names headers to skip, as an #include spells them.

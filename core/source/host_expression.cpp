@@ -11,7 +11,7 @@ namespace {
 constexpr int kSum = 1;
 constexpr int kProduct = 2;
 constexpr int kPower = 3;
-constexpr std::size_t kMaxTokens = 256; ///< Of one expression.
+constexpr std::size_t kMaxTokens = 256; ///< A longer expression is not translated.
 
 bool isNameLetter(char letter) {
     return std::isalnum(static_cast<unsigned char>(letter)) || letter == '_';
@@ -42,7 +42,7 @@ std::size_t tokenLength(std::string_view text) {
     return std::min(end, text.size());
 }
 
-/// Of "unsigned int", "size_t" or "float4"; nothing for what is no such type.
+/// Returns the size of a built-in type such as "unsigned int", "size_t" or "float4".
 std::optional<std::uint64_t> sizeOfType(Tokens words) {
     constexpr std::pair<std::string_view, std::uint64_t> kSizes[]{
         {"double", 8},  {"long", 8},  {"size_t", 8},  {"int64_t", 8}, {"short", 2},

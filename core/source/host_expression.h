@@ -1,6 +1,6 @@
 #pragma once
 
-// Just enough of C++ to carry the sizes of a launch over into a project. The host code need not compile.
+// This file reads just enough C++ to copy the sizes of a launch into a project. The host code need not compile.
 
 #include <functional>
 #include <optional>
@@ -13,25 +13,25 @@ namespace wd::host {
 
 using Tokens = std::span<const std::string_view>;
 
-/// Without comments. Of the preprocessor's lines only "#define" stays, with a "\n" after its last token.
+/// Drops comments, and all preprocessor lines but "#define", which gets a "\n" after its last token.
 std::vector<std::string_view> tokenize(std::string_view source);
 
-/// As far as the first of `ends` outside brackets, or a bracket that was opened earlier.
+/// Returns the tokens before the first of `ends` outside brackets, or before an unmatched closing bracket.
 Tokens upTo(Tokens tokens, std::initializer_list<std::string_view> ends);
-/// Within the bracket that `tokens` start with; empty where they start with none.
+/// Returns the tokens inside the bracket that `tokens` start with, or none if they do not start with one.
 Tokens insideBrackets(Tokens tokens);
 std::vector<Tokens> splitList(Tokens tokens);
 
-/// As a project writes it.
+/// An Expression is written in the syntax of project files.
 struct Expression {
     std::string text;
     bool isInteger = true;
-    int precedence = 100; ///< Of its outermost operator.
+    int precedence = 100; ///< This is the precedence of the outermost operator.
 };
 
 using VariableLookup = std::function<std::optional<Expression>(const std::string& name)>;
 
-/// Nothing for one that a project cannot say.
+/// Returns nothing if the syntax of project files cannot express the tokens.
 std::optional<Expression> translate(Tokens tokens, const VariableLookup& lookUp);
 
 } // namespace wd::host

@@ -76,7 +76,7 @@ private:
         }
     }
 
-    /// What follows the last `name =`, `dim3 name` or `#define name` before `place`. The name may be "block.x".
+    /// Returns what follows the last `name =`, `dim3 name` or `#define name` before `place`. A name may be "block.x".
     std::optional<Tokens> definitionOf(std::string_view name, std::size_t place) const {
         const std::vector<std::string_view> parts = split(name, '.');
         std::optional<Tokens> found;
@@ -93,14 +93,14 @@ private:
             else if ((m_tokens[next] == "(" || m_tokens[next] == "{") &&
                      isDeclaredAs(at, {"dim3", "int", "size_t", "unsigned"}))
                 found = m_tokens.subspan(next, host::insideBrackets(m_tokens.subspan(next)).size() + 2);
-            // The launch is still inside this one.
+            // A definition that contains the launch does not count.
             if (found && placeOf(*found) + found->size() > place) found.reset();
             return found.has_value();
         });
         return found;
     }
 
-    /// Whether the statement around `place` starts with one of these types.
+    /// Tells whether the statement around `place` starts with one of these types.
     bool isDeclaredAs(std::size_t place, std::initializer_list<std::string_view> types) const {
         for (; place > 0 && m_tokens[place - 1] != ";" && m_tokens[place - 1] != "=" && m_tokens[place - 1] != "\n";
              --place) {
@@ -110,7 +110,7 @@ private:
         return false;
     }
 
-    /// The sizes in `dim3(16, 16)`, `{16, 16}` or `256`.
+    /// Returns the sizes in `dim3(16, 16)`, `{16, 16}` or `256`.
     static std::vector<Tokens> componentsOf(Tokens tokens) {
         if (!tokens.empty() && tokens.front() == "dim3") tokens = tokens.subspan(1);
         const bool isList = !tokens.empty() && host::insideBrackets(tokens).size() + 2 == tokens.size();
@@ -121,7 +121,7 @@ private:
         if (const auto known = m_known.find(name); known != m_known.end()) return known->second;
         std::optional<Expression> value;
         std::optional<Tokens> definition;
-        // One such as `n = atoi(argv[1])` leaves the value before it.
+        // An assignment that cannot be translated, such as `n = atoi(argv[1])`, leaves the previous value.
         for (std::size_t before = place; !value && (definition = definitionOf(name, before));
              before = placeOf(*definition) - 1) {
             value = translate(componentsOf(*definition).empty() ? Tokens() : componentsOf(*definition).front());
@@ -160,7 +160,7 @@ private:
         return std::ranges::count(sizes, "") > 0 ? "" : join(sizes, ", ");
     }
 
-    /// The size in `cudaMalloc((void **)&name, size)`.
+    /// Returns the size in `cudaMalloc((void **)&name, size)`.
     std::optional<Tokens> allocationOf(std::string_view name) const {
         std::optional<Tokens> size;
         walkBack(m_chevrons, [&](std::size_t at) {

@@ -4,24 +4,24 @@
 
 namespace wd {
 
-/// A `kernel<<<grid, block>>>(...)` in host code, in the expressions of a project: C's integer division has become
-/// floor(), and host variables constants. What cannot be said in them is empty.
+/// A HostLaunch is a `kernel<<<grid, block>>>(...)` in host code, translated into project expressions. Integer division
+/// becomes floor(), and host variables become constants. A part that cannot be translated is empty.
 struct HostLaunch {
     struct Argument {
         std::string value;
-        std::string sizeBytes; ///< Of the cudaMalloc that made it.
+        std::string sizeBytes; ///< The size comes from the argument's cudaMalloc.
 
         void serialize(auto& archive) { archive(value, sizeBytes); }
     };
 
     struct Constant {
         std::string name;
-        std::string text; ///< Empty where the source does not tell its value.
+        std::string text; ///< The text is empty if the source does not give the value.
 
         void serialize(auto& archive) { archive(name, text); }
     };
 
-    std::string kernel; ///< With any template arguments, without its scopes.
+    std::string kernel; ///< The name has its template arguments but not its scopes.
     std::string grid;
     std::string block;
     std::string sharedBytes;
@@ -31,7 +31,7 @@ struct HostLaunch {
     void serialize(auto& archive) { archive(kernel, grid, block, sharedBytes, arguments, constants); }
 };
 
-/// It goes by the text alone, and takes the last value that each variable is given before the launch.
+/// Reads only the text. Each variable takes the last value that is assigned to it before the launch.
 std::vector<HostLaunch> findHostLaunches(std::string_view source);
 
 } // namespace wd

@@ -23,13 +23,13 @@ bool isHostOnly(std::string_view name) {
     return name.starts_with("sys/") || std::ranges::count(kNames, name) > 0;
 }
 
-/// Trying would find these out too, at seconds for each.
+/// A trial compile would also find these headers, but takes seconds for each.
 bool needsHostCompiler(std::string_view name) {
     return (name.starts_with("thrust/") && name != "thrust/pair.h" && name != "thrust/tuple.h") ||
            name.starts_with("cub/device/") || name.starts_with("nvtx3/");
 }
 
-/// Empty where a macro gives it.
+/// The name is empty if it comes from a macro.
 std::string nameIn(const TokenizedFile& file, const Directive& directive) {
     if (directive.name() != "include" || directive.tokens.size() < 3) return {};
     const std::string_view written =
@@ -51,7 +51,7 @@ IncludeResolver::IncludeResolver(const TranslationUnit& unit, std::span<const To
         if (diagnostic.message.ends_with("file not found")) m_notFound.emplace_back(diagnostic.location);
 }
 
-/// libclang tells which directive read a file, but nothing of those that its guard then turns away.
+/// libclang reports the directive that read a file, but not those that an include guard then skips.
 const TokenizedFile* IncludeResolver::findUserFile(const TokenizedFile& from, const Directive& directive) const {
     const auto among = [&](CXFile wanted) {
         const auto found = std::ranges::find_if(

@@ -6,20 +6,20 @@
 
 namespace wd {
 
-/// An #include in one of the user's files, and what NVRTC can do with it.
+/// An Include is an #include in one of the user's files, classified by what NVRTC can do with it.
 struct Include {
     enum class Kind : std::uint8_t {
         Users,
-        Readable, ///< A stand-in or one of the toolkit's; or one that an #if leaves out.
-        HostOnly, ///< A header of the host's that never holds anything for a kernel.
+        Readable, ///< The header is a stand-in or the toolkit's, or an #if leaves it out.
+        HostOnly, ///< The header is the host's, and never holds device code.
         Missing,
-        Unreadable, ///< One of the toolkit's that needs a host compiler.
+        Unreadable, ///< The header is the toolkit's, and needs a host compiler.
     };
 
     const Directive* directive = nullptr;
-    std::string name; ///< As written, without quotes or brackets.
+    std::string name; ///< The name is as written, without quotes or brackets.
     Kind kind = Kind::Readable;
-    const TokenizedFile* target = nullptr; ///< For Kind::Users.
+    const TokenizedFile* target = nullptr; ///< Only Kind::Users has a target.
 
     bool isSkipped() const { return kind != Kind::Users && kind != Kind::Readable; }
 };
@@ -31,7 +31,7 @@ public:
                     std::span<const std::string> unreadable);
 
     std::vector<Include> includesOf(const TokenizedFile& file) const;
-    /// For the path of each header that is not the user's, the name in the user's #include that led to it.
+    /// Maps the path of each header that is not the user's to the name in the user's #include that led to it.
     std::map<std::string, std::string> origins() const;
 
 private:

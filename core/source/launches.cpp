@@ -7,7 +7,7 @@
 namespace wd {
 namespace {
 
-/// "reduce<float, 256>", from the warning that resources/libclang/warpdesk_bodies.h arranges for each use of a kernel.
+/// Extracts "reduce<float, 256>" from the warning that resources/libclang/warpdesk_bodies.h causes at a kernel's use.
 std::string instanceIn(std::string_view message) {
     constexpr std::string_view kEnding = "' is deprecated: warpdesk kernel";
     constexpr std::string_view kAnonymous = "(anonymous namespace)::";
@@ -18,7 +18,7 @@ std::string instanceIn(std::string_view message) {
     return instance.ends_with('>') && canBeNamed ? instance : "";
 }
 
-/// Where the name is written, also inside a macro's arguments.
+/// Returns the place where the name is written, even inside a macro's arguments.
 Location placeOf(CXSourceLocation location) {
     CXFile file = nullptr;
     unsigned line = 0;

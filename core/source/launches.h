@@ -4,15 +4,15 @@
 
 namespace wd {
 
-/// The instances of kernel templates that a source uses.
+/// TemplateUses lists the instances of kernel templates that a source uses.
 struct TemplateUses {
-    std::vector<std::string> instances; ///< "image::reduce<float, 256>"
-    std::vector<std::string> templates; ///< The plain names of all kernel templates.
-    std::vector<Location> places;       ///< Of the name, in each use that gave an instance.
+    std::vector<std::string> instances; ///< An example is "image::reduce<float, 256>".
+    std::vector<std::string> templates; ///< These are the plain names of all kernel templates.
+    std::vector<Location> places; ///< Each use that gave an instance has the template's name at one of these places.
 };
 
-/// Launches with explicit or deduced arguments, and addresses taken, also in the instances of host templates.
-/// `unit` is read to Depth::Bodies.
+/// Finds launches with explicit or deduced arguments, and addresses that are taken, also inside instances of host
+/// templates. `unit` must have been parsed to Depth::Bodies.
 TemplateUses findTemplateUses(const TranslationUnit& unit, std::span<const CXCursor> declarations);
 
 } // namespace wd

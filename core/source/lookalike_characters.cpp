@@ -28,7 +28,7 @@ constexpr auto kLookAlikes = std::to_array<LookAlike>({
 });
 
 void explain(Finding& finding, std::string_view line) {
-    // In a comment or a string they are harmless.
+    // The characters are harmless in a comment or a string.
     const std::string_view code = line.substr(0, std::min({line.find("//"), line.find("/*"), line.find('"')}));
     const auto* first =
         std::ranges::find_if(kLookAlikes, [&](const LookAlike& one) { return contains(code, one.letter); });

@@ -11,7 +11,7 @@ namespace {
 
 constexpr std::string_view kInstancePrefix = "warpdesk_instance_";
 
-/// The function that `&reduce<float,256>` names, somewhere below `cursor`.
+/// Finds the function that an expression such as `&reduce<float,256>` names below `cursor`.
 std::optional<CXCursor> referencedFunction(CXCursor cursor) {
     if (cursor.kind == CXCursor_DeclRefExpr && clang_getCursorReferenced(cursor).kind == CXCursor_FunctionDecl)
         return clang_getCursorReferenced(cursor);
@@ -76,7 +76,7 @@ void findBareGlobals(const TokenizedFile& file, Outline& outline) {
     }
 }
 
-/// The name before the parameters, past attributes such as __launch_bounds__(256).
+/// Returns the name before the parameters, skipping attributes such as __launch_bounds__(256).
 std::string_view kernelNameAfter(std::span<const SourceToken> tokens) {
     for (std::size_t i = 1; i < tokens.size() && tokens[i].text != "{" && tokens[i].text != ";"; ++i)
         if (const std::string_view name = tokens[i - 1].text;

@@ -6,7 +6,6 @@
 
 namespace wd {
 
-/// A kernel that is only a pattern until it is given arguments.
 struct KernelTemplate {
     struct Parameter {
         std::string name;
@@ -19,7 +18,7 @@ struct KernelTemplate {
     std::vector<Parameter> parameters;
     Location where;
 
-    /// An instance that is likely to compile: "reduce<float, 256>".
+    /// Returns an instance that is likely to compile, such as "reduce<float, 256>".
     std::string exampleInstance() const {
         return name + "<" +
                join(parameters, ", ", [](const Parameter& parameter) { return parameter.isType ? "float" : "256"; }) +
@@ -28,26 +27,27 @@ struct KernelTemplate {
     void serialize(auto& archive) { archive(name, parameters, where); }
 };
 
-/// From `begin` to just before `end`.
+/// The range excludes `end`.
 struct SourceRange {
     Location begin;
     Location end;
 };
 
-/// What the user's sources declare.
+/// An Outline lists what the user's sources declare.
 struct Outline {
-    std::vector<Prototype> kernels; ///< With those of Sources::instances.
+    std::vector<Prototype> kernels; ///< The kernels include those of Sources::instances.
     std::vector<KernelTemplate> templates;
     std::vector<Prototype> otherFunctions;
-    std::vector<CField> variables;            ///< __constant__ and __device__, by their qualified names.
-    std::vector<std::string> disabledKernels; ///< Those that the preprocessor leaves out, with no live namesake.
-    std::vector<SourceRange> bareGlobals;     ///< Each `__global__` before `void` that has lost underscores.
-    InputFiles inputs;                        ///< The user's headers that were read or looked for.
+    std::vector<CField> variables; ///< These are the __constant__ and __device__ variables, with qualified names.
+    /// The preprocessor leaves these out, and no other kernel has their name.
+    std::vector<std::string> disabledKernels;
+    std::vector<SourceRange> bareGlobals; ///< Each is a `__global__` before `void` that has lost its underscores.
+    InputFiles inputs;                    ///< These headers of the user's were read or looked for.
 };
 
 Outline readOutline(const Sources& sources);
 
-/// Returns whether the file reads any of the toolkit's headers. It shares its reading of the file with readOutline().
+/// Returns whether the file reads any of the toolkit's headers. It reuses the parse that readOutline() makes.
 bool includesToolkit(const TextFile& file, const Sources& sources);
 
 } // namespace wd

@@ -5,7 +5,7 @@
 namespace wd {
 namespace {
 
-/// libclang has no query for it, and the word may come out of a macro.
+/// libclang has no query for constexpr, and the keyword may come out of a macro.
 bool isConstexpr(CXCursor declaration) {
     const std::unique_ptr<void, decltype(&clang_PrintingPolicy_dispose)> policy(
         clang_getCursorPrintingPolicy(declaration), clang_PrintingPolicy_dispose);
@@ -20,7 +20,7 @@ bool isPlainConstant(CXCursor variable) {
     return clang_isConstQualifiedType(type) && clang_isPODType(type) && !clang_isInvalidDeclaration(variable);
 }
 
-/// Such a function is no host code. It stays, so that the compiler points at the slip.
+/// A function with a misspelt __global__ or __device__ is kept, so that the compiler reports the mistake.
 bool hasMisspeltQualifier(const DeclarationRange& declarationRange) {
     static const std::vector<std::string> kQualifiers{"__global__", "__device__"};
     const std::span<const SourceToken> head(declarationRange.tokens.begin(),
@@ -44,7 +44,7 @@ Role roleOfDeclaration(CXCursor declaration, const DeclarationRange& declaration
                                                                                                 : Role::Host;
     case CXCursor_UsingDirective: return declarationRange.has("thrust") ? Role::Shared : Role::Device;
     case CXCursor_StaticAssert: return hasError ? Role::Host : Role::Device;
-    // A variable template, or a lone semicolon.
+    // libclang gives this kind to a variable template and to a lone semicolon.
     case CXCursor_UnexposedDecl:
         return declarationRange.has("__device__") || declarationRange.has("__constant__") ? Role::Device : Role::Shared;
     default: return Role::Shared;

@@ -5,8 +5,8 @@
 
 namespace wd {
 
-/// The __shared__ variables that the user's sources declare, named "tile", or in a kernel "blur::tile". NVRTC leaves
-/// them out of its debug information.
+/// Returns the __shared__ variables of the user's sources, with names such as "tile" or, inside a kernel, "blur::tile".
+/// NVRTC leaves them out of its debug information.
 std::vector<CField> findSharedVariables(const Sources& sources);
 
 } // namespace wd

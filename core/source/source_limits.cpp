@@ -5,10 +5,10 @@
 namespace wd {
 namespace {
 
-/// Those in comments and strings count too, which is harmless this far above any real source.
+/// Brackets in comments and strings count too. That is harmless, because no real source comes near the limit.
 constexpr int kMaxBracketDepth = 4096;
 
-/// Empty where the line is no #include of a written name.
+/// The name is empty unless the line is an #include with quotes or angle brackets.
 std::string_view includedName(std::string_view line) {
     line = trimmed(line);
     if (!line.starts_with('#') || !trimmed(line.substr(1)).starts_with("include")) return {};

@@ -1,6 +1,6 @@
 #pragma once
 
-// Sources that would crash a compiler, or keep it busy for ever. What these checks miss ends at CompilerLimits.
+// These checks catch sources that would crash or hang a compiler. CompilerLimits stops any that they miss.
 
 #include "os/files.h"
 

@@ -5,7 +5,7 @@
 namespace wd {
 namespace {
 
-/// Whether the blanks between two tokens hold a line end that no backslash takes away.
+/// Tells whether the blanks between two tokens hold a line end that no backslash continues.
 bool endsLine(std::string_view blanks) {
     return std::ranges::count(blanks, '\n') > std::ranges::count(blanks, '\\');
 }

@@ -9,7 +9,7 @@
 
 namespace wd {
 
-/// resources/libclang
+/// The build embeds these files from resources/libclang.
 std::span<const EmbeddedFile> libclangHeaders();
 
 namespace {
@@ -18,7 +18,7 @@ using Depth = TranslationUnit::Depth;
 
 /// No such folder exists: its files are given to libclang as unsaved ones.
 constexpr std::string_view kHeaderFolder = "/warpdesk-headers";
-constexpr std::size_t kKeptReadings = 8;
+constexpr std::size_t kCachedParses = 8;
 
 std::vector<std::string> argumentsFor(const CompileOptions& options, Depth depth) {
     constexpr int kDefaultArchitecture = 75;
@@ -75,7 +75,7 @@ unsigned flagsFor(Depth depth) {
 CXIndex createIndex() {
     CXIndexOptions options{};
     options.Size = sizeof options;
-    // A file would outlive a killed process.
+    // A preamble in a file would outlive a killed process.
     options.StorePreamblesInMemory = 1;
     return clang_createIndexWithOptions(&options);
 }
@@ -122,7 +122,7 @@ void listAbsentHeaders(const TextFile& file, std::vector<std::string> folders, I
 
 } // namespace
 
-struct TranslationUnit::Reading {
+struct TranslationUnit::CachedParse {
     /// libclang compares a header's size and its time in whole seconds, which misses a quick edit.
     bool hasStaleHeaders(const Sources& sources) const {
         return sources.unsavedHeaders != unsavedHeaders || !changedFiles(inputs, unsavedHeaders).empty();
@@ -170,7 +170,7 @@ struct TranslationUnit::Reading {
     bool isPrecompiled = false;
     std::string text;
     std::vector<TextFile> texts;
-    std::vector<CXUnsavedFile> unsaved; ///< They point into `texts`.
+    std::vector<CXUnsavedFile> unsaved; ///< These point into `texts`.
     std::vector<Inclusion> inclusions;
     InputFiles inputs;
     std::vector<TextFile> unsavedHeaders;
@@ -237,15 +237,15 @@ std::vector<std::string> includeFoldersOf(const CompileOptions& options) {
     return folders;
 }
 
-std::shared_ptr<TranslationUnit::Reading> TranslationUnit::readingFor(const std::vector<std::string>& key) {
+std::shared_ptr<TranslationUnit::CachedParse> TranslationUnit::cachedParseFor(const std::vector<std::string>& key) {
     static std::mutex mutex;
-    static std::list<std::shared_ptr<Reading>> newestFirst;
+    static std::list<std::shared_ptr<CachedParse>> newestFirst;
     const std::scoped_lock lock(mutex);
-    if (const auto kept = std::ranges::find(newestFirst, key, &Reading::key); kept != newestFirst.end()) {
+    if (const auto kept = std::ranges::find(newestFirst, key, &CachedParse::key); kept != newestFirst.end()) {
         newestFirst.splice(newestFirst.begin(), newestFirst, kept);
     } else {
-        newestFirst.emplace_front(std::make_shared<Reading>())->key = key;
-        if (newestFirst.size() > kKeptReadings) newestFirst.pop_back();
+        newestFirst.emplace_front(std::make_shared<CachedParse>())->key = key;
+        if (newestFirst.size() > kCachedParses) newestFirst.pop_back();
     }
     return newestFirst.front();
 }
@@ -254,23 +254,23 @@ TranslationUnit::TranslationUnit(const TextFile& file, const Sources& sources, D
     const std::vector<std::string> arguments = argumentsFor(sources.options, depth);
     std::vector<std::string> key = arguments;
     key.push_back(file.path);
-    m_reading = readingFor(key);
-    m_turn = std::unique_lock(m_reading->mutex);
-    if (m_reading->hasStaleHeaders(sources)) m_reading->unit.reset();
-    if (!m_reading->unit || !m_reading->isPrecompiled || m_reading->text != file.text)
-        m_reading->parse(file, sources, arguments, depth);
+    m_parse = cachedParseFor(key);
+    m_lock = std::unique_lock(m_parse->mutex);
+    if (m_parse->hasStaleHeaders(sources)) m_parse->unit.reset();
+    if (!m_parse->unit || !m_parse->isPrecompiled || m_parse->text != file.text)
+        m_parse->parse(file, sources, arguments, depth);
 }
 
 TranslationUnit::~TranslationUnit() {
-    if (!includesToolkit() && m_depth != Depth::Editing) m_reading->unit.reset();
+    if (!includesToolkit() && m_depth != Depth::Editing) m_parse->unit.reset();
 }
 
 CXTranslationUnit TranslationUnit::handle() const {
-    return m_reading->unit.get();
+    return m_parse->unit.get();
 }
 
 TranslationUnit::Completions TranslationUnit::complete(int line, int column) const {
-    std::vector<CXUnsavedFile>& unsaved = m_reading->unsaved;
+    std::vector<CXUnsavedFile>& unsaved = m_parse->unsaved;
     return {handle() ? clang_codeCompleteAt(handle(), inclusions().front().path.c_str(), static_cast<unsigned>(line),
                                             static_cast<unsigned>(column), unsaved.data(),
                                             static_cast<unsigned>(unsaved.size()),
@@ -280,11 +280,11 @@ TranslationUnit::Completions TranslationUnit::complete(int line, int column) con
 }
 
 const std::vector<TranslationUnit::Inclusion>& TranslationUnit::inclusions() const {
-    return m_reading->inclusions;
+    return m_parse->inclusions;
 }
 
 const InputFiles& TranslationUnit::inputs() const {
-    return m_reading->inputs;
+    return m_parse->inputs;
 }
 
 bool TranslationUnit::includesToolkit() const {
@@ -295,7 +295,7 @@ bool TranslationUnit::includesToolkit() const {
 
 std::vector<TranslationUnit::Diagnostic> TranslationUnit::diagnostics() const {
     std::vector<Diagnostic> all;
-    // Asking the unit for each one by its number would build the whole set anew every time.
+    // clang_getDiagnostic would build the whole set again for each diagnostic.
     const CXDiagnosticSet set = clang_getDiagnosticSetFromTU(handle());
     for (unsigned i = 0; i < clang_getNumDiagnosticsInSet(set); ++i) {
         const CXDiagnostic diagnostic = clang_getDiagnosticInSet(set, i);

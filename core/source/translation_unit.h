@@ -8,16 +8,16 @@
 
 namespace wd {
 
-/// Takes libclang's string.
+/// Converts libclang's string, and disposes of it.
 std::string toString(CXString string);
 std::vector<CXCursor> childrenOf(CXCursor cursor);
-/// The user's declarations below `scope`, with namespaces and extern "C" opened. Those go to `scopes`, if it is given.
+/// Returns the user's declarations in `scope` and its namespaces and extern "C" blocks. Those are added to `scopes`.
 std::vector<CXCursor> declarationsIn(CXCursor scope, std::vector<CXCursor>* scopes = nullptr);
 bool hasAttribute(CXCursor declaration, CXCursorKind attribute);
-/// Where a macro was used, for what came out of one.
+/// Code that came out of a macro is located where the macro was used.
 Location locationOf(CXSourceLocation location);
 
-/// A byte of a file, where a macro was used for what came out of one.
+/// A FilePosition is a byte offset in a file. Code that came out of a macro is placed where the macro was used.
 struct FilePosition {
     explicit FilePosition(CXSourceLocation location);
     bool isIn(CXFile other) const { return clang_File_isEqual(file, other) != 0; }
@@ -26,17 +26,18 @@ struct FilePosition {
     unsigned offset = 0;
 };
 
-/// A source as libclang reads it, on the stand-in headers that NVRTC gets. Its errors mean little, since the real
-/// compiler knows more.
+/// A TranslationUnit is a source as libclang parses it, with the stand-in headers that NVRTC gets. Its errors are only
+/// hints, because the real compiler knows more.
 ///
-/// A source that includes the toolkit's headers, or is being edited, is kept, and from its second reading on they are
-/// precompiled in memory. So two readings of one source at one depth take turns, and one thread cannot hold both.
+/// The parse is cached if the source includes toolkit headers or is being edited, and from the second parse on those
+/// headers are precompiled in memory. Two units of one source and depth therefore lock each other out, and one thread
+/// must not hold both.
 class TranslationUnit {
 public:
     enum class Depth : std::uint8_t {
         Declarations,
         Bodies,
-        Editing, ///< Bodies and macros, with CUDA's built-in functions declared.
+        Editing, ///< This depth has bodies and macros, and declares CUDA's built-in functions.
     };
     using Completions = std::unique_ptr<CXCodeCompleteResults, decltype(&clang_disposeCodeCompleteResults)>;
 
@@ -51,7 +52,7 @@ public:
         CXFile file = nullptr;
         std::string path;
         bool isUsers = false;
-        std::vector<CXSourceLocation> includedFrom; ///< The nearest directive first.
+        std::vector<CXSourceLocation> includedFrom; ///< The nearest directive comes first.
     };
 
     /// `sources` gives the options and the unsaved headers.
@@ -63,32 +64,32 @@ public:
     CXTranslationUnit handle() const;
     CXCursor cursor() const { return clang_getTranslationUnitCursor(handle()); }
     std::vector<Diagnostic> diagnostics() const;
-    /// Those in the file itself, from `firstLine` on.
+    /// Returns the errors in the source itself, from `firstLine` on.
     Findings errorsFrom(int firstLine) const;
 
-    /// Null where libclang fails.
+    /// The result is null if libclang fails.
     Completions complete(int line, int column) const;
 
-    /// Each file that was read, once, the source first.
+    /// Lists each file that was read once, starting with the source.
     const std::vector<Inclusion>& inclusions() const;
-    /// The user's headers that were read or looked for.
+    /// Returns the user's headers that were read or looked for.
     const InputFiles& inputs() const;
     bool includesToolkit() const;
 
 private:
-    struct Reading;
+    struct CachedParse;
 
-    static std::shared_ptr<Reading> readingFor(const std::vector<std::string>& key);
+    static std::shared_ptr<CachedParse> cachedParseFor(const std::vector<std::string>& key);
 
     Depth m_depth;
-    std::shared_ptr<Reading> m_reading;
-    std::unique_lock<std::mutex> m_turn;
+    std::shared_ptr<CachedParse> m_parse;
+    std::unique_lock<std::mutex> m_lock;
 };
 
-/// One that exists only in Warpdesk's memory.
+/// A built-in header exists only in Warpdesk's memory.
 bool isBuiltInHeader(std::string_view path);
 
-/// Those of -I, however it was given.
+/// Returns the folders of every -I, including those among the extra options.
 std::vector<std::string> includeFoldersOf(const CompileOptions& options);
 
 } // namespace wd

@@ -12,7 +12,7 @@ namespace {
 
 constexpr std::string_view kPlaceholderName = "warpdesk_typed";
 
-/// One way of completing the text to a declaration.
+/// A Wrapping is one way to complete the typed text to a declaration.
 struct Wrapping {
     std::string before;
     std::string after;

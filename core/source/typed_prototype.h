@@ -5,8 +5,8 @@
 
 namespace wd {
 
-/// Reads "double *, double", with or without names, or a whole declaration. It may use the types that the first
-/// of `sources` declares. Its parameters' locations have no file, and columns in `text`.
+/// Reads "double *, double", with or without names, or a whole declaration. The text may use the types that the first
+/// of `sources` declares. The parameters' locations have no file, and their columns refer to `text`.
 Result<Prototype> readTypedPrototype(std::string_view text, const Sources& sources);
 
 } // namespace wd

@@ -10,7 +10,7 @@ namespace fs = std::filesystem;
 namespace wd {
 namespace {
 
-/// With blanks in place of comments, literals and preprocessor lines.
+/// Replaces comments, literals and preprocessor lines with blanks.
 std::string codeOf(std::string_view text) {
     std::string code(text);
     for (std::size_t i = 0; i < text.size();) {
@@ -33,7 +33,7 @@ std::string codeOf(std::string_view text) {
     return code;
 }
 
-/// The innermost of `openers` that the code leaves open.
+/// Returns the offset of the innermost `opener` that the code leaves open.
 std::optional<std::size_t> lastOpen(std::string_view code, char opener, char closer) {
     int depth = 0;
     for (std::size_t i = code.size(); i-- > 0;) {
@@ -53,7 +53,7 @@ int columnsOf(std::string_view start) {
     return columns;
 }
 
-/// The start of the line at `offset` or, where that continues a bracket, of the line that opened it.
+/// Returns the start of the line at `offset` or, if that line continues a bracket, of the line that opened it.
 std::size_t statementLine(std::string_view code, std::size_t offset) {
     std::size_t start = lineStart(code, offset);
     while (const std::optional<std::size_t> open = openCallIn(code.substr(0, start))) start = lineStart(code, *open);
@@ -64,7 +64,7 @@ int indentationAt(std::string_view code, std::size_t start) {
     return columnsOf(code.substr(start, code.find_first_not_of(" \t", start) - start));
 }
 
-/// Whether the code ends in the head of an if, else, for or while that has no body yet.
+/// Tells whether the code ends in the head of an if, else, for or while that has no body yet.
 bool awaitsBody(std::string_view code) {
     std::string_view head = trimmed(code);
     if (head.ends_with("else")) return true;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "signature/judge_param.h"
+#include "signature/param_check.h"
 
 #include <QColor>
 #include <QFont>

@@ -7,7 +7,7 @@
 
 namespace wd::sim {
 
-/// One access in one word: its block, epoch, thread, site and kind, from the high bits down. 0 is none.
+/// A Stamp packs an access's block, epoch, thread, site and kind, from the high bits down. 0 means no access.
 using Stamp = std::uint64_t;
 
 /// The widths of a stamp's fields depend on the launch; the epoch gets what is left.
@@ -19,7 +19,7 @@ public:
 
     StampLayout(std::uint64_t blockCount, std::size_t siteCount);
 
-    /// For thread 0; add oneThread() for each further one.
+    /// Returns the stamp of thread 0. Add oneThread() for each further thread.
     Stamp stamp(std::uint64_t block, Epoch epoch, std::uint32_t site, Stamp kind) const {
         return startOf(block) | ticks(epoch) | (Stamp{site} + 1) << kSiteShift | kind;
     }
@@ -29,11 +29,11 @@ public:
     Stamp ticks(Epoch epoch) const { return Stamp{epoch} << m_epochShift; }
     Epoch lastEpoch() const { return m_lastEpoch; }
 
-    /// Added to the stamp of an asynchronous copy, which precedes nothing, not even in its own thread.
+    /// This is added to the stamp of an asynchronous copy, which precedes nothing, even in its own thread.
     Stamp inFlight() const { return oneThread() << kThreadBits | ticks(m_lastEpoch); }
     bool isInFlight(Stamp stamp) const { return (stamp & oneThread() << kThreadBits) != 0; }
-    /// The bits that tell one thread from another.
-    Stamp agentMask() const { return ~Stamp{0} << m_blockShift | (ticks(1) - oneThread()); }
+    /// Returns the bits of a stamp that identify the block and the thread.
+    Stamp identityMask() const { return ~Stamp{0} << m_blockShift | (ticks(1) - oneThread()); }
 
     AccessId accessIdOf(Stamp stamp) const {
         return {stamp >> m_blockShift, static_cast<std::uint32_t>(stamp >> m_threadShift) % (1 << kThreadBits),
@@ -53,21 +53,21 @@ private:
     Epoch m_lastEpoch;
 };
 
-/// The accesses to some bytes that a later one could race with.
+/// A History holds the accesses to some bytes that a later access could race with.
 struct History {
-    Stamp write = 0; ///< The last plain one.
-    /// Of the reads and atomics since, the two whose threads are furthest apart: what is ordered after both of them
-    /// is nearly always ordered after all.
+    Stamp write = 0; ///< This is the last non-atomic write.
+    /// Of the reads and atomics since that write, only the two whose threads are furthest apart are kept. An access
+    /// that is ordered after both of them is nearly always ordered after all the others.
     std::array<Stamp, 2> others{};
 };
 
-/// A History for every element of a buffer, or of a block's shared memory. Each page is made when it is first touched,
-/// with elements as large as its smallest access.
+/// Histories is the shadow memory of a buffer, or of a block's shared memory, with a History for each element. A page
+/// is allocated when it is first touched, and its elements are as large as its smallest access.
 class Histories {
 public:
     explicit Histories(std::uint64_t sizeBytes = 0) : m_pages((sizeBytes >> kPageShift) + 1) {}
 
-    /// For an aligned access of 2 to the `sizeShift` bytes.
+    /// The access must be aligned, and has 2^`sizeShift` bytes.
     std::span<History> at(std::uint64_t offsetBytes, int sizeShift) {
         Page& page = m_pages[offsetBytes >> kPageShift];
         if (page.shift > sizeShift) [[unlikely]]

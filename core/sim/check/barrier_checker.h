@@ -9,10 +9,10 @@ struct BarrierState {
     struct Wait {
         const Op* op = nullptr;
         std::uint32_t lanes = 0;
-        std::uint32_t named = 0; ///< By a collective's mask.
+        std::uint32_t named = 0; ///< A collective's member mask names these lanes.
         InstructionCount instructionCount = 0;
     };
-    /// Lanes that a waiting collective named went on without it, and have made a store.
+    /// In a Bypass, lanes that a waiting collective named have gone on without it, and have made a store.
     struct Bypass {
         Wait wait;
         std::uint32_t absent = 0;
@@ -20,7 +20,7 @@ struct BarrierState {
     };
     struct Warp {
         std::array<Wait, Barriers::kCount> atBarriers;
-        std::array<Wait, kWarpSize> atCollectives; ///< By lane.
+        std::array<Wait, kWarpSize> atCollectives; ///< This is indexed by lane.
         std::uint32_t inCollectives = 0;
         std::vector<Bypass> bypasses;
     };

@@ -7,7 +7,7 @@
 namespace wd::sim {
 namespace {
 
-/// More than this is mostly what the first have caused.
+/// Later findings are mostly consequences of the first ones.
 constexpr std::size_t kMostFindings = 10;
 
 } // namespace

@@ -4,10 +4,10 @@
 
 namespace wd::sim {
 
-/// The findings of a checked launch, with repeats folded.
+/// A BugList holds the findings of a checked launch, and folds repeats into a count.
 class BugList {
 public:
-    /// What makes two reports the same bug.
+    /// Two reports with equal keys are the same bug.
     struct Key {
         Code code;
         Site site;
@@ -18,7 +18,7 @@ public:
 
     explicit BugList(const ObserverHost& observers) : m_observers(observers) {}
 
-    /// `explain()` is called for the first of a kind only. It gives the whole finding, with its incident.
+    /// `explain()` is called only for the first report of a key. It returns the whole finding, with its occurrence.
     void report(Key key, const auto& explain) {
         const auto [known, isNew] = m_bugs.try_emplace(key);
         if (isNew)
@@ -29,12 +29,12 @@ public:
     bool has(const Key& key) const { return m_bugs.contains(key); }
     void withdraw(const std::function<bool(const Key&)>& isExcused);
 
-    /// A finding of which a thread of the running block is the subject, now.
+    /// Makes a thread of the running block the subject of `predicate`, at the current instruction.
     Finding about(const Block& block, const Op& op, std::uint32_t thread, Finding predicate) const;
 
-    /// Adds what ended the launch, unless it is one of those reported.
+    /// Adds the finding that ended the launch, unless it has been reported already.
     void endWith(Finding cause);
-    /// The first few in time, with every code among them, and a note of any more.
+    /// Returns the earliest few findings, including one of every code, and a note if there are more.
     Findings findings() const;
 
 private:
@@ -43,16 +43,16 @@ private:
     std::optional<Finding> m_end;
 };
 
-/// A place in memory as the kernel's author would name it.
+/// A Cell is a place in memory, named as the kernel's author would name it.
 struct Cell {
     const Region* region = nullptr;
-    std::uint64_t offsetBytes = 0; ///< In the region.
+    std::uint64_t offsetBytes = 0;
     std::uint32_t sizeBytes = 0;
 
     static Cell of(const MemoryEvent& event, std::uint32_t thread) {
         return {event.storage.region, event.storage.offsetInRegion(event.hosts[thread]), event.access.sizeBytes};
     }
-    /// "tile[3]", or "byte 12 of a local array".
+    /// Returns text such as "tile[3]" or "byte 12 of a local array".
     std::string name() const;
     void addTo(Occurrence& occurrence) const;
 };

@@ -7,14 +7,13 @@
 
 namespace wd::sim {
 
-/// What all the checkers of a launch work with.
 struct CheckContext {
     const ObserverHost& observers;
     const SemanticsTable& semanticsTable;
     BugList& bugs;
 };
 
-/// An observer that keeps a `State` for each resident block.
+/// A Checker is an observer that keeps a `State` for each resident block.
 template <class State> class Checker : public Observer {
 public:
     explicit Checker(const CheckContext& context)
@@ -23,9 +22,9 @@ public:
     void onResume(Block& block) override { m_running = &m_states[&block]; }
 
 protected:
-    /// Of the running block.
+    /// Returns the state of the running block.
     State& state() const { return *m_running; }
-    /// As the last block in its place has left it.
+    /// A Block is reused, so the state may still be that of the previous block index.
     State& stateOf(const Block& block) { return m_states[&block]; }
 
     const ObserverHost& observers() const { return m_observers; }

@@ -17,13 +17,13 @@ void HappensBefore::Joiner::addTo(SharedClock& clock, const SharedClock& more) {
     clock = m_result;
 }
 
-HappensBefore::Knowledge& HappensBefore::of(std::uint32_t thread) {
+HappensBefore::ThreadClocks& HappensBefore::of(std::uint32_t thread) {
     m_threads.resize(m_threadCount);
     return m_threads[thread];
 }
 
 bool HappensBefore::precedes(const AccessId& accessId, std::uint32_t thread, bool isCachedLoad) const {
-    if (plainlyPrecedes(accessId, thread)) return true;
+    if (precedesByWarpBarrier(accessId, thread)) return true;
     if (m_threads.empty()) return false;
     const auto covers = [&](Part part) {
         return m_threads[thread][part] && m_threads[thread][part]->covers(accessId, m_block);
@@ -31,7 +31,7 @@ bool HappensBefore::precedes(const AccessId& accessId, std::uint32_t thread, boo
     return covers(kKnown) || (!isCachedLoad && (covers(kObservedInBlock) || covers(kObservedInDevice)));
 }
 
-/// What the lanes have done, and what barriers of their whole warp or block have told them. The clock must have ticked.
+/// Returns the lanes' own accesses, and those ordered by barriers of their warp or block. m_now must have advanced.
 SparseClock HappensBefore::pastOf(std::uint32_t warp, std::uint32_t lanes) const {
     SparseClock past;
     past.add({kAllLanes, kAllLanes, m_lastBlockBarrier});
@@ -40,15 +40,15 @@ SparseClock HappensBefore::pastOf(std::uint32_t warp, std::uint32_t lanes) const
     return past;
 }
 
-HappensBefore::Knowledge HappensBefore::pool(const LaneSet& threads, bool withOwnAccesses) {
-    Knowledge all;
+HappensBefore::ThreadClocks HappensBefore::joinAll(const LaneSet& threads, bool withOwnAccesses) {
+    ThreadClocks all;
     if (withOwnAccesses) {
         SparseClock past;
         for (const auto warp : SetBits{threads.warps}) past.add(pastOf(warp, threads.lanes[warp]));
         all[kKnown] = shared(std::move(past));
     }
     if (m_threads.empty()) return all;
-    Knowledge last;
+    ThreadClocks last;
     threads.forEachThread([&](std::uint32_t thread) {
         for (std::size_t part = 0; part < kPartCount; ++part)
             if (m_threads[thread][part] != last[part])
@@ -57,17 +57,17 @@ HappensBefore::Knowledge HappensBefore::pool(const LaneSet& threads, bool withOw
     return all;
 }
 
-/// `knowledge` holds all that any of the threads has.
-void HappensBefore::share(const LaneSet& threads, const Knowledge& knowledge) {
-    if (knowledge == Knowledge{}) return;
+/// `clocks` must cover the clocks of each of the threads.
+void HappensBefore::share(const LaneSet& threads, const ThreadClocks& clocks) {
+    if (clocks == ThreadClocks{}) return;
     threads.forEachThread([&](std::uint32_t thread) {
-        if (of(thread) != knowledge) of(thread) = knowledge;
+        if (of(thread) != clocks) of(thread) = clocks;
     });
 }
 
 void HappensBefore::arriveAt(std::uint32_t barrier, const LaneSet& threads) {
     ++m_now;
-    const Knowledge brought = pool(threads, true);
+    const ThreadClocks brought = joinAll(threads, true);
     for (std::size_t part = 0; part < kPartCount; ++part)
         m_arrivals[barrier][part] = joined(m_arrivals[barrier][part], brought[part]);
 }
@@ -79,7 +79,7 @@ void HappensBefore::leaveBarrier(std::uint32_t barrier, const LaneSet& woken, co
     LaneSet present = woken;
     if (isWholeBlock && !m_threads.empty())
         for (std::uint32_t thread = 0; thread < m_threadCount; ++thread) present.addThread(thread);
-    Knowledge all = pool(present, !isWholeBlock);
+    ThreadClocks all = joinAll(present, !isWholeBlock);
     if (const auto arrived = m_arrivals.extract(barrier))
         for (std::size_t part = 0; part < kPartCount; ++part) all[part] = joined(all[part], arrived.mapped()[part]);
     share(present, all);
@@ -93,7 +93,7 @@ void HappensBefore::syncWarp(std::uint32_t warp, std::uint32_t lanes, const Lane
     if (isWholeWarp && m_threads.empty()) return;
     LaneSet threads;
     threads.add(warp, lanes);
-    share(threads, pool(threads, !isWholeWarp));
+    share(threads, joinAll(threads, !isWholeWarp));
 }
 
 void HappensBefore::releaseFence(const LaneSet& threads, bool isBlockScoped) {
@@ -103,11 +103,11 @@ void HappensBefore::releaseFence(const LaneSet& threads, bool isBlockScoped) {
         const SharedClock past = shared(pastOf(warp, threads.lanes[warp]));
         Joiner withPast;
         for (const auto lane : SetBits{threads.lanes[warp]}) {
-            Knowledge& knowledge = of(warp * kWarpSize + lane);
-            SharedClock fenced = knowledge[kKnown];
+            ThreadClocks& clocks = of(warp * kWarpSize + lane);
+            SharedClock fenced = clocks[kKnown];
             withPast.addTo(fenced, past);
-            knowledge[kFencedForBlock] = fenced;
-            if (!isBlockScoped) knowledge[kFencedForDevice] = fenced;
+            clocks[kFencedForBlock] = fenced;
+            if (!isBlockScoped) clocks[kFencedForDevice] = fenced;
         }
     }
 }
@@ -117,30 +117,29 @@ void HappensBefore::acquireFence(const LaneSet& threads, bool isBlockScoped) {
     Joiner fromBlock;
     Joiner fromDevice;
     threads.forEachThread([&](std::uint32_t thread) {
-        Knowledge& knowledge = m_threads[thread];
-        fromBlock.addTo(knowledge[kKnown], std::exchange(knowledge[kObservedInBlock], nullptr));
-        if (!isBlockScoped) fromDevice.addTo(knowledge[kKnown], std::exchange(knowledge[kObservedInDevice], nullptr));
+        ThreadClocks& clocks = m_threads[thread];
+        fromBlock.addTo(clocks[kKnown], std::exchange(clocks[kObservedInBlock], nullptr));
+        if (!isBlockScoped) fromDevice.addTo(clocks[kKnown], std::exchange(clocks[kObservedInDevice], nullptr));
     });
 }
 
-void HappensBefore::offer(std::uint32_t thread, const std::byte* address, bool isBlockScoped) {
+void HappensBefore::release(std::uint32_t thread, const std::byte* address, bool isBlockScoped) {
     if (!hasFenced(thread)) return;
-    const Knowledge& knowledge = m_threads[thread];
-    m_joiners[0].addTo(m_offers[address], knowledge[kFencedForBlock]);
-    if (!isBlockScoped && knowledge[kFencedForDevice])
-        m_sequences[address].release(m_block, knowledge[kFencedForDevice]);
+    const ThreadClocks& clocks = m_threads[thread];
+    m_joiners[0].addTo(m_blockReleases[address], clocks[kFencedForBlock]);
+    if (!isBlockScoped && clocks[kFencedForDevice]) m_sequences[address].release(m_block, clocks[kFencedForDevice]);
 }
 
 void HappensBefore::observe(std::uint32_t thread, const std::byte* address, bool isBlockScoped) {
-    if (const auto offered = m_offers.find(address); offered != m_offers.end())
-        m_joiners[1].addTo(of(thread)[kObservedInBlock], offered->second);
+    if (const auto released = m_blockReleases.find(address); released != m_blockReleases.end())
+        m_joiners[1].addTo(of(thread)[kObservedInBlock], released->second);
     const auto sequence = isBlockScoped ? m_sequences.end() : m_sequences.find(address);
     if (sequence == m_sequences.end()) return;
-    if (m_lastSequence != &sequence->second || m_lastHeard->acquired.begin()->second != sequence->second.length()) {
+    if (m_lastSequence != &sequence->second || m_lastObserved->acquired.begin()->second != sequence->second.length()) {
         m_lastSequence = &sequence->second;
-        m_lastHeard = shared({.acquired = {{m_lastSequence, m_lastSequence->length()}}});
+        m_lastObserved = shared({.acquired = {{m_lastSequence, m_lastSequence->length()}}});
     }
-    m_joiners[2].addTo(of(thread)[kObservedInDevice], m_lastHeard);
+    m_joiners[2].addTo(of(thread)[kObservedInDevice], m_lastObserved);
 }
 
 } // namespace wd::sim

@@ -9,7 +9,7 @@ bool isOneOf(std::string_view name, std::initializer_list<std::string_view> name
     return std::ranges::count(names, name) > 0;
 }
 
-/// For the op that marks an instruction which the interpreter has no need to carry out.
+/// Describes the op that marks an instruction which the interpreter does not need to execute.
 OpSemantics ofMark(const ptx::Instruction& instruction) {
     const std::string_view name = instruction.name();
     if ((name == "membar" || name == "fence") && !instruction.has("proxy"))
@@ -37,12 +37,12 @@ OpSemantics ofRendezvous(const ptx::Instruction& instruction) {
 }
 
 OpSemantics ofMemoryBarrier(const ptx::Instruction& instruction) {
-    if (instruction.has("init")) return {.role = Role::Update, .changes = true};
+    if (instruction.has("init")) return {.role = Role::Update, .modifiesMemory = true};
     const bool waits = instruction.has("test_wait") || instruction.has("try_wait");
     return {.role = Role::Update,
             .isStrong = true,
-            .listens = waits,
-            .changes = !waits,
+            .usesLoadedValue = waits,
+            .modifiesMemory = !waits,
             .needsOldValue = true,
             .acquires = waits,
             .releases = !waits,
@@ -58,8 +58,8 @@ OpSemantics ofAccess(const ptx::Instruction& instruction, Role role, std::span<c
             .isStrong = role == Role::Update || acquires || releases || instruction.has("relaxed"),
             .isVolatile = instruction.has("volatile"),
             .bypassesCache = instruction.has("cg") || instruction.has("cv"),
-            .listens = usesResult || acquires,
-            .changes = role != Role::Load,
+            .usesLoadedValue = usesResult || acquires,
+            .modifiesMemory = role != Role::Load,
             .isCompareAndSwap = instruction.has("cas"),
             .needsOldValue = role == Role::Update && !instruction.has("exch"),
             .acquires = acquires,
@@ -70,7 +70,7 @@ OpSemantics ofAccess(const ptx::Instruction& instruction, Role role, std::span<c
 bool mayMoveBits(const ptx::Instruction& instruction) {
     const std::string_view name = instruction.name();
     if (name == "cvt") return !instruction.has("sat") && std::ranges::none_of(instruction.types(), ptx::isFloat);
-    // The last few are here for the sake of the conversions that their operands may need.
+    // ld, st and atom are listed because their operands may need conversions.
     return isOneOf(name, {"mov", "selp", "and", "or", "shl", "shr", "shf", "prmt", "bfi", "bfe", "ld", "st", "atom"});
 }
 
@@ -87,13 +87,13 @@ OpSemantics semanticsOf(const Op& op, const OpSemantics& previous, std::span<con
     if (op.suspends) return ofRendezvous(instruction);
     if (name == "call") return {op.in.size() == 1 ? Role::SystemCall : Role::Other};
     if (name == "mbarrier" || (name == "cp" && !op.out.empty())) return ofMemoryBarrier(instruction);
-    if (name == "cp") return {.role = Role::Copy, .changes = true, .isAsynchronous = !instruction.has("bulk")};
+    if (name == "cp") return {.role = Role::Copy, .modifiesMemory = true, .isAsynchronous = !instruction.has("bulk")};
     if (isOneOf(name, {"ld", "ldu"})) return ofAccess(instruction, Role::Load, readCounts);
     if (name == "st") return ofAccess(instruction, Role::Store, readCounts);
     if (isOneOf(name, {"atom", "red"})) return ofAccess(instruction, Role::Update, readCounts);
     if (name == "ldmatrix" || instruction.has("load")) return {.role = Role::Load, .isWarpWide = true};
     if (name == "stmatrix" || instruction.has("store"))
-        return {.role = Role::Store, .changes = true, .isWarpWide = true};
+        return {.role = Role::Store, .modifiesMemory = true, .isWarpWide = true};
     return {name == "mma" || name == "wmma" ? Role::MatrixProduct : Role::Other};
 }
 

@@ -4,52 +4,52 @@
 
 namespace wd::sim {
 
-/// What the checkers need to know of an op, worked out once from its instruction.
+/// OpSemantics holds what the checkers need to know about an op. It is derived once from the instruction.
 struct OpSemantics {
     enum class Role : std::uint8_t {
         Other,
         Load,
         Store,
-        Update, ///< An atomic, or a step of an mbarrier.
-        Copy,   ///< From memory to memory.
+        Update, ///< The op is an atomic, or a step of an mbarrier.
+        Copy,   ///< The op copies from memory to memory.
         Fence,
         CommitCopies,
         AwaitCopies,
         BarrierWait,
         BarrierArrival,
-        WarpSync, ///< A collective that orders its lanes' accesses.
+        WarpSync, ///< The op is a collective that orders its lanes' accesses.
         Shuffle,
         ShuffleResult,
-        Collective, ///< Any other.
+        Collective, ///< The op is any other collective.
         MatrixProduct,
         Branch,
         Call,
         CallResult,
         SystemCall,
-        BitMove,    ///< Lanewise, and it may only rearrange the bytes of its operands.
-        Arithmetic, ///< Lanewise.
+        BitMove,    ///< The op is lanewise, and may only rearrange the bytes of its operands.
+        Arithmetic, ///< The op is any other lanewise one.
     };
 
     Role role = Role::Other;
 
-    // Of an access. PTX ISA, "Memory Consistency Model".
-    bool isStrong = false; ///< Atomic, relaxed, acquire or release.
+    // These flags describe an access. See PTX ISA, "Memory Consistency Model".
+    bool isStrong = false; ///< A strong access is atomic, relaxed, acquire or release.
     bool isVolatile = false;
     bool bypassesCache = false;
-    bool listens = false; ///< The thread uses what it finds there.
-    bool changes = false; ///< Memory may differ afterwards.
+    bool usesLoadedValue = false; ///< The thread uses the value that it reads.
+    bool modifiesMemory = false;  ///< Memory may differ afterwards.
     bool isCompareAndSwap = false;
     bool needsOldValue = false;
     bool isAsynchronous = false;
-    bool isWarpWide = false; ///< A matrix that the whole warp moves, whichever lane gives the address.
+    bool isWarpWide = false; ///< The whole warp moves a matrix, whichever lane gives the address.
 
-    // Of an access or a fence.
+    // These flags describe an access or a fence.
     bool acquires = false;
     bool releases = false;
     bool isBlockScoped = false;
 
-    bool isAligned = false;          ///< Of a barrier: a warp's lanes must all be at the same one.
-    std::uint32_t groupsToLeave = 0; ///< Of a wait for copies.
+    bool isAligned = false;          ///< All lanes of a warp must wait at the same barrier instruction.
+    std::uint32_t groupsToLeave = 0; ///< A wait for copies leaves this many groups in flight.
     bool awaitsUncommitted = false;
 };
 

@@ -128,14 +128,14 @@ void RaceChecker::onHeapChange(Block& block, std::uint64_t address, std::optiona
         m_globals[heap].histories->forget(address - block.grid.addresses.heapAddress(), *sizeBytes);
 }
 
-Histories* RaceChecker::historiesFor(const MemoryEvent& event, bool changes) {
+Histories* RaceChecker::historiesFor(const MemoryEvent& event, bool modifiesMemory) {
     if (event.storage.space == ptx::Space::Shared) return &state().shared;
     if (event.storage.space != ptx::Space::Global) return nullptr;
     const std::uint32_t index = event.storage.index;
     if (index >= m_globals.size()) m_globals.resize(index + 1);
     GlobalRegion& region = m_globals[index];
     if (region.histories) return &*region.histories;
-    if (changes) m_written.insert(index);
+    if (modifiesMemory) m_written.insert(index);
     if (!m_written.contains(index)) {
         region.wasRead = true;
         return nullptr;
@@ -148,14 +148,14 @@ Histories* RaceChecker::historiesFor(const MemoryEvent& event, bool changes) {
 /// A volatile load sees atomics as a relaxed one does. A volatile store counts as strong only as the flag after a
 /// fence.
 Stamp RaceChecker::kindOf(const MemoryEvent& event, const OpSemantics& semantics, std::uint32_t thread) const {
-    const bool writes = event.writes() && semantics.changes;
+    const bool writes = event.writes() && semantics.modifiesMemory;
     const bool isStrong = semantics.isStrong || (semantics.isVolatile && (!writes || state().order->hasFenced(thread)));
     return (writes ? kWrites : 0) | (isStrong ? kStrong : 0) | (semantics.isBlockScoped ? kBlockScoped : 0);
 }
 
 void RaceChecker::onAccess(Block& block, const MemoryEvent& event) {
     const OpSemantics& semantics = semanticsOf(event.op);
-    Histories* histories = historiesFor(event, event.writes() && semantics.changes);
+    Histories* histories = historiesFor(event, event.writes() && semantics.modifiesMemory);
     if (!histories) return;
     HappensBefore& order = *state().order;
     const bool isBlockScoped = semantics.isBlockScoped || event.storage.space == ptx::Space::Shared;
@@ -178,11 +178,11 @@ void RaceChecker::onAccess(Block& block, const MemoryEvent& event) {
         if (m_followsThreads) followThreads(event, semantics, warp, first);
         if (!(kind & kStrong)) continue;
         if (kind & kWrites) m_isAtomicSite[site] = true;
-        if (!semantics.listens && !order.hasFences()) continue;
+        if (!semantics.usesLoadedValue && !order.hasFences()) continue;
         for (const auto lane : SetBits{event.threads.lanes[warp]}) {
             const std::uint32_t thread = warp * kWarpSize + lane;
-            if (semantics.listens) order.observe(thread, event.hosts[thread], isBlockScoped);
-            if (kind & kWrites) order.offer(thread, event.hosts[thread], isBlockScoped);
+            if (semantics.usesLoadedValue) order.observe(thread, event.hosts[thread], isBlockScoped);
+            if (kind & kWrites) order.release(thread, event.hosts[thread], isBlockScoped);
         }
     }
     if (semantics.acquires) order.acquireFence(event.threads, semantics.isBlockScoped);
@@ -195,20 +195,20 @@ void RaceChecker::checkWarp(const Block& block, const MemoryEvent& event, Histor
     const HappensBefore& order = *state().order;
     const OpSemantics& semantics = semanticsOf(event.op);
     const int sizeShift = std::countr_zero(event.access.sizeBytes);
-    const Stamp agent = m_layout.agentMask();
+    const Stamp identity = m_layout.identityMask();
     const Stamp oneThread = m_layout.oneThread();
     const Stamp blockStart = m_layout.startOf(state().block);
     const Stamp barrierTicks = m_layout.ticks(order.lastBlockBarrier());
     const Stamp flight = semantics.isAsynchronous ? m_layout.inFlight() : 0;
     const bool isSimple = order.isSimple();
-    // What a strong access finds there has come before it, with no need of a fence.
-    const bool supersedesStrong = (first & kStrong) && semantics.listens;
+    // An earlier strong access whose value this one reads precedes it, even without a fence.
+    const bool supersedesStrong = (first & kStrong) && semantics.usesLoadedValue;
 
     for (const auto lane : SetBits{lanesToCheck(block, event, warp, kIsPlainWrite)}) {
         const std::uint32_t thread = warp * kWarpSize + lane;
         const Stamp now = first + lane * oneThread;
         const auto isPast = [&](Stamp stamp) {
-            return stamp == 0 || stamp - blockStart < barrierTicks || ((stamp ^ now) & agent) == 0;
+            return stamp == 0 || stamp - blockStart < barrierTicks || ((stamp ^ now) & identity) == 0;
         };
         const auto check = [&](Stamp stamp) {
             const bool areBothAtomic = (stamp & now & kStrong) && !((stamp | now) & kBlockScoped);
@@ -228,11 +228,12 @@ void RaceChecker::checkWarp(const Block& block, const MemoryEvent& event, Histor
                 history = {now | flight};
             } else {
                 const auto isSpent = [&](Stamp stamp) {
-                    return isPast(stamp) || (!isSimple && order.plainlyPrecedes(m_layout.accessIdOf(stamp), thread));
+                    return isPast(stamp) ||
+                           (!isSimple && order.precedesByWarpBarrier(m_layout.accessIdOf(stamp), thread));
                 };
                 if (isSpent(oldest))
                     oldest = now;
-                else if (((now ^ oldest) & agent) >= ((furthest ^ oldest) & agent) || isSpent(furthest))
+                else if (((now ^ oldest) & identity) >= ((furthest ^ oldest) & identity) || isSpent(furthest))
                     furthest = now;
             }
         }

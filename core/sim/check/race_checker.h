@@ -9,7 +9,7 @@
 namespace wd::sim {
 
 struct RaceState {
-    /// A cp.async that its thread has not waited for.
+    /// A Copy is a cp.async that its thread has not waited for.
     struct Copy {
         std::uint64_t offsetBytes;
         int sizeShift;
@@ -26,16 +26,16 @@ struct RaceState {
     std::uint64_t block = 0;
     std::optional<HappensBefore> order;
     Histories shared;
-    std::vector<Thread> threads; ///< Empty unless the kernel has cp.async or compare-and-swap.
+    std::vector<Thread> threads; ///< This is empty unless the kernel has cp.async or compare-and-swap.
 };
 
-/// Finds two accesses to the same bytes, one of them a write, of which neither happens before the other.
+/// RaceChecker finds two accesses to the same bytes, at least one a write, of which neither happens before the other.
 ///
 /// Most reads are of buffers that nothing writes, so a buffer's reads are not recorded until its first write. If some
 /// came before that, the launch must be run again, with the buffer known to be written.
 class RaceChecker : public Checker<RaceState> {
 public:
-    /// By index among the global regions.
+    /// The set holds indices of global regions.
     using WrittenRegions = std::set<std::uint32_t>;
 
     RaceChecker(const CheckContext& context, const Program& program, const Geometry& geometry, WrittenRegions& written);
@@ -59,7 +59,7 @@ private:
         bool wasRead = false;
     };
 
-    Histories* historiesFor(const MemoryEvent& event, bool changes);
+    Histories* historiesFor(const MemoryEvent& event, bool modifiesMemory);
     Stamp kindOf(const MemoryEvent& event, const OpSemantics& semantics, std::uint32_t thread) const;
     template <bool kIsPlainWrite>
     void checkWarp(const Block& block, const MemoryEvent& event, Histories& histories, std::uint32_t warp, Stamp first);

@@ -1,6 +1,6 @@
 #pragma once
 
-// What a thread knows to have happened, kept sparsely: a vector clock would need an entry for every thread of the grid.
+// These vector clocks are sparse, because a dense one would need an entry for every thread of the grid.
 
 #include <cstdint>
 #include <map>
@@ -10,20 +10,19 @@
 
 namespace wd::sim {
 
-/// A block's clock. It ticks whenever some of its threads synchronise.
+/// An Epoch is a block's logical time. It advances whenever some of the block's threads synchronise.
 using Epoch = std::uint32_t;
 
-/// Who made an access, and when.
 struct AccessId {
     std::uint64_t block;
     std::uint32_t thread;
     Epoch epoch;
 };
 
-/// All that some lanes of one block did before an epoch.
+/// A Span stands for all accesses that some lanes of one block made before an epoch.
 struct Span {
     std::uint32_t warps;
-    std::uint32_t lanes; ///< In each of the warps.
+    std::uint32_t lanes; ///< The same lanes apply in each of the warps.
     Epoch before;
 
     bool covers(const AccessId& accessId) const;
@@ -33,10 +32,10 @@ struct Span {
 
 class ReleaseSequence;
 
-/// The deeds that precede some point in a thread: those of its own block, and those that channels have told of.
+/// A SparseClock holds the accesses that precede a point in a thread: those of its own block, and those it acquired.
 struct SparseClock {
     std::vector<Span> spans;
-    std::map<const ReleaseSequence*, std::uint32_t> acquired; ///< How many of each channel's releases.
+    std::map<const ReleaseSequence*, std::uint32_t> acquired; ///< Each value counts the releases that were acquired.
 
     void add(const Span& span);
     void add(const SparseClock& other);
@@ -44,19 +43,19 @@ struct SparseClock {
     bool operator==(const SparseClock&) const = default;
 };
 
-/// Threads that have synchronised mostly know the same, and share it. Null is the empty horizon.
+/// Threads that have synchronised mostly have equal clocks, and share one. Null is the empty clock.
 using SharedClock = std::shared_ptr<const SparseClock>;
 
-/// One of the two, where it holds the other.
+/// Returns one of the two clocks itself if that one covers the other.
 SharedClock joined(const SharedClock& a, const SharedClock& b);
 
-/// What has been released to the whole device through one address. It only grows, so a reader keeps just a length.
+/// A ReleaseSequence holds all device-scope releases through one address. It only grows, so a reader keeps a length.
 class ReleaseSequence {
 public:
     void release(std::uint64_t block, const SharedClock& clock);
     std::uint32_t length() const { return m_length; }
 
-    /// Whether any of the channels, or those that their writers had heard, tell of the deed.
+    /// Tells whether the access is covered by any of the sequences, or by those that their writers had acquired.
     static bool anyCovers(const std::map<const ReleaseSequence*, std::uint32_t>& acquired, const AccessId& accessId);
 
 private:

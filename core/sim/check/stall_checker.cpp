@@ -25,7 +25,7 @@ std::uint64_t digestOf(const Block& block) {
 } // namespace
 
 void StallChecker::noteProgress() {
-    ++m_spell;
+    ++m_quietPeriod;
     m_quietTurns = m_repeatedTurns = 0;
 }
 
@@ -36,8 +36,8 @@ void StallChecker::onStart(Block&) {
 
 void StallChecker::before(Block& block, const Op& op) {
     if (op.targets.empty() || m_quietTurns == 0 || std::ranges::min(op.targets) > block.grid.program.pcOf(op)) return;
-    state().looper = block.active().set.firstThread();
-    state().loop = &block.blamed(op, state().looper);
+    state().loopingThread = block.active().set.firstThread();
+    state().loop = &block.blamed(op, state().loopingThread);
 }
 
 void StallChecker::onAccess(Block&, const MemoryEvent& event) {
@@ -62,13 +62,14 @@ void StallChecker::onPause(Block& block, Block::Pause pause) {
     // Blocks at a grid's barrier wait a round or two for the last.
     if (++m_quietTurns <= 2 * m_residents) return;
     StallState& own = state();
-    if (constexpr std::size_t kMostDigests = 1 << 12; own.spell != m_spell || own.digests.size() > kMostDigests)
+    if (constexpr std::size_t kMostDigests = 1 << 12;
+        own.quietPeriod != m_quietPeriod || own.digests.size() > kMostDigests)
         own.digests.clear();
-    own.spell = m_spell;
+    own.quietPeriod = m_quietPeriod;
     m_repeatedTurns = own.digests.insert(digestOf(block)).second ? 0 : m_repeatedTurns + 1;
     if (m_repeatedTurns <= m_residents || !own.loop) return;
     throw Failure(
-        bugs().about(block, *own.loop, own.looper,
+        bugs().about(block, *own.loop, own.loopingThread,
                      pause == Block::Pause::Polling
                          ? error(Code::Timeout,
                                  "waits in this loop for ever: every thread is waiting, and none will change memory. "

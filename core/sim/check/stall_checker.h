@@ -7,14 +7,13 @@
 namespace wd::sim {
 
 struct StallState {
-    std::set<std::uint64_t> digests; ///< Of the block at the ends of its turns, since memory last changed.
-    std::uint64_t spell = 0;         ///< The quiet spell that they belong to.
-    const Op* loop = nullptr;        ///< The last jump backwards.
-    std::uint32_t looper = 0;
+    std::set<std::uint64_t> digests; ///< Each digest is the block's state after a turn since memory last changed.
+    std::uint64_t quietPeriod = 0;   ///< The digests belong to this period without progress.
+    const Op* loop = nullptr;        ///< This is the last backward jump.
+    std::uint32_t loopingThread = 0;
 };
 
-/// Ends a launch that can never finish: every resident block has come back to an earlier state, with no change to
-/// memory.
+/// StallChecker ends a launch once every resident block has returned to an earlier state without changing memory.
 class StallChecker : public Checker<StallState> {
 public:
     using Checker::Checker;
@@ -29,10 +28,10 @@ private:
     void noteProgress();
 
     std::uint64_t m_residents = 0;
-    std::uint64_t m_spell = 1;
-    std::uint64_t m_quietTurns = 0; ///< Writes are compared only once there has been one.
+    std::uint64_t m_quietPeriod = 1;
+    std::uint64_t m_quietTurns = 0; ///< Writes are compared only after a turn without progress.
     std::uint64_t m_repeatedTurns = 0;
-    std::vector<std::pair<const std::byte*, std::byte>> m_overwritten; ///< By the running op.
+    std::vector<std::pair<const std::byte*, std::byte>> m_overwritten; ///< The running op overwrites these bytes.
 };
 
 } // namespace wd::sim

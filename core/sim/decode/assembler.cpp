@@ -2,11 +2,14 @@
 
 #include "sim/decode/block_order.h"
 
+#include <cassert>
+
 namespace wd::sim {
 namespace {
 
-/// Whether, up to its last use, only SIMD loops read a load's value and nothing stores. Another host thread can still
-/// change it under a racing kernel, which is harmless in those loops, but not in an address that has been checked.
+/// Tells whether only SIMD loops read a load's value, with no store before its last use. In a racing kernel another
+/// host thread can still change the value. That is harmless in those loops, but not in an address that has been
+/// checked.
 bool mayBorrow(const Op& load, const Op& lastUse) {
     constexpr std::ptrdiff_t kFarthest = 64;
     return &lastUse - &load < kFarthest && std::all_of(
@@ -48,6 +51,7 @@ Assembler::Label Assembler::newLabel() {
 }
 
 void Assembler::place(Label label) {
+    assert(m_blocks[label].empty());
     m_current = label;
 }
 
@@ -80,7 +84,7 @@ void Assembler::finish(Label entry, Routine& routine, bool isReentrant) {
     m_registers.clear();
 }
 
-/// A register is temporary where each read follows a write with no point between at which threads could wait.
+/// A register is temporary if threads can never wait between a write and a read of it.
 std::vector<bool> Assembler::findTemporaries(std::span<const Op> ops) const {
     std::vector<bool> isTemporary(m_registers.size(), true);
     std::vector<std::size_t> writtenIn(m_registers.size(), 0);

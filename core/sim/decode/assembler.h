@@ -13,7 +13,7 @@ public:
 
     /// While a function is open, its own registers have provisional numbers.
     Slot newRegister(Width width);
-    /// A slot that all functions share.
+    /// Returns a slot that all functions share.
     Slot sharedSlot(const SlotInfo& info);
     Width widthOf(Slot slot) const;
 
@@ -35,11 +35,11 @@ private:
     Slot addSlot(const SlotInfo& info);
 
     Program& m_program;
-    std::vector<std::vector<Op>> m_blocks; ///< By label.
+    std::vector<std::vector<Op>> m_blocks; ///< This is indexed by label.
     Label m_current = 0;
     std::vector<Width> m_registers;
     std::map<std::tuple<Width, SlotInfo::Role, std::uint64_t, const SpecialRegister*>, Slot> m_sharedSlots;
-    std::array<std::vector<Slot>, 3> m_freeTemporaries; ///< By width.
+    std::array<std::vector<Slot>, 3> m_freeTemporaries; ///< This is indexed by width.
 };
 
 } // namespace wd::sim

@@ -28,8 +28,8 @@ Nodes reversePostorder(const Successors& successors, std::uint32_t entry) {
 
 } // namespace
 
-// Kosaraju's algorithm, applied again inside each loop: in reverse postorder, the loop that a block heads is whatever
-// reaches it among the blocks of the enclosing loop that are not yet placed.
+// This is Kosaraju's algorithm, applied again inside each loop. In reverse postorder, the loop that a block heads
+// consists of the unplaced blocks of the enclosing loop that can reach it.
 std::vector<std::uint32_t> orderBlocks(const Successors& successors, std::uint32_t entry) {
     Nodes all = reversePostorder(successors, entry);
     std::vector<Nodes> predecessors(successors.size());
@@ -44,7 +44,7 @@ std::vector<std::uint32_t> orderBlocks(const Successors& successors, std::uint32
         std::size_t next = 0;
     };
     constexpr std::size_t kPlaced = SIZE_MAX;
-    std::vector<std::size_t> depthOf(successors.size(), 0); // The open loop that each block still belongs to.
+    std::vector<std::size_t> depthOf(successors.size(), 0); // This is the depth of each block's open loop.
     std::vector<Loop> open{{std::move(all)}};
     Nodes order;
     while (!open.empty()) {

@@ -10,7 +10,7 @@ namespace {
 
 using Kind = ptx::Operand::Kind;
 
-/// ".f32" for a plain `name.f32 d, a, b`, and likewise for the other floating types. Empty for anything else.
+/// Returns ".f32" for a plain `name.f32 d, a, b`, and likewise for other floating types. Otherwise it is empty.
 std::string_view fusibleSuffix(const ptx::Instruction& instruction, std::string_view name) {
     if (instruction.name() != name || instruction.guard || instruction.operands.size() != 3 ||
         instruction.operands[0].kind != Kind::Register)
@@ -35,7 +35,7 @@ std::set<std::size_t> jumpTargets(const ptx::Function& function) {
     return positions;
 }
 
-/// The adds that read the product at `position`, as far as its basic block goes and its factors keep their values.
+/// Finds the adds that read the product at `position`, within its basic block and while its factors are unchanged.
 Contractions addsOfProduct(const ptx::Function& function, std::size_t position, const std::set<std::size_t>& targets) {
     constexpr std::size_t kFarthest = 256;
     const ptx::Instruction& multiply = function.instructions[position];

@@ -9,13 +9,13 @@ namespace wd::sim {
 
 class Decoder;
 
-/// An add or sub that takes the place of an fma.
+/// A Contraction is an add or sub that is decoded as an fma.
 struct Contraction {
     const ptx::Instruction* multiply;
-    std::size_t productOperand; ///< 1 or 2.
+    std::size_t productOperand; ///< The product is operand 1 or 2.
 };
 
-/// By the position of an instruction. A mul that is left with no reader maps to nothing.
+/// The keys are positions of instructions. A mul that has no reader left maps to nothing.
 using Contractions = std::map<std::size_t, std::optional<Contraction>>;
 
 Contractions contractMultiplyAdds(const ptx::Module& module, const ptx::Function& function);

@@ -32,7 +32,7 @@ std::optional<LocalArrays> findLocalArrays(const ptx::Function& function) {
     };
 
     std::set<std::uint64_t> starts{0};
-    std::vector<std::pair<std::uint64_t, std::uint64_t>> direct; // The offset and size of each [%SP+offset].
+    std::vector<std::pair<std::uint64_t, std::uint64_t>> direct; // Each [%SP+offset] has its offset and size here.
     for (const ptx::Instruction& instruction : function.instructions) {
         const std::vector<ptx::Operand>& operands = instruction.operands;
         const std::string_view name = instruction.name();

@@ -8,11 +8,11 @@ namespace wd::sim {
 /// %SPL. They take an array's address by `add.u64 d, %SP, start`, and use that form for nothing else.
 struct LocalArrays {
     const ptx::Variable* depot = nullptr;
-    std::vector<std::uint32_t> stackPointers; ///< Into Function::registers.
-    std::vector<std::uint64_t> starts;        ///< In bytes and in order, from 0.
+    std::vector<std::uint32_t> stackPointers; ///< These index Function::registers.
+    std::vector<std::uint64_t> starts;        ///< The starts are ascending byte offsets, and the first is 0.
 };
 
-/// Nothing where the function has no depot, or reaches it in any other way.
+/// Returns nothing if the function has no depot, or accesses it in any other way.
 std::optional<LocalArrays> findLocalArrays(const ptx::Function& function);
 
 } // namespace wd::sim

@@ -7,9 +7,9 @@
 
 namespace wd::sim {
 
-/// An integer that is `base + step · threadIdx` in every thread, wrapping as its register does. Indices and
-/// addresses mostly have this form, so one scalar operation computes them for a whole block, and one comparison
-/// checks all their bounds. With no steps it is any value that all threads share.
+/// An Affine is an integer that equals `base + step · threadIdx` in every thread, and wraps as its register does. Most
+/// indices and addresses have this form, so one scalar operation computes them for a whole block, and one comparison
+/// checks all their bounds. With zero steps it can hold any value that all threads share.
 struct Affine {
     std::uint64_t base = 0;
     std::array<std::uint64_t, 3> step{};
@@ -34,10 +34,10 @@ inline std::optional<Affine> product(const Affine& a, const Affine& b) {
 template <class T> struct Range {
     T low;
     T high;
-    std::uint64_t lowFromBase; ///< What the steps add to the base where the value is lowest.
+    std::uint64_t lowFromBase; ///< The steps add this to the base where the value is lowest.
 };
 
-/// The extremes of a value read as T over a box of threads; nothing where it wraps around inside the box.
+/// Returns the extremes of a value read as T over a box of threads, or nothing if it wraps around inside the box.
 template <class T> [[gnu::always_inline]] inline std::optional<Range<T>> rangeOf(const Affine& value, const Box& box) {
     constexpr std::int64_t kLargestStep = std::int64_t{1} << 48;
     const auto stepOf = [&](std::size_t axis) -> std::int64_t {
@@ -65,7 +65,7 @@ template <class T> [[gnu::always_inline]] inline std::optional<Range<T>> rangeOf
     return Range<T>{low, static_cast<T>(static_cast<std::uint64_t>(low) + span), static_cast<std::uint64_t>(toLow)};
 }
 
-/// The quotient of a value read as T, where that is the same all over the box, as a row's number often is.
+/// Returns the quotient of a value read as T if it is the same over the whole box, as a row's number often is.
 template <class T> std::optional<T> commonQuotient(const Affine& value, T divisor, const Box& box) {
     const std::optional<Range<T>> range = rangeOf<T>(value, box);
     if (!range || range->low < T{0} || divisor <= T{0}) return std::nullopt;
@@ -73,7 +73,7 @@ template <class T> std::optional<T> commonQuotient(const Affine& value, T diviso
     return range->high - quotient * divisor < divisor ? std::optional(quotient) : std::nullopt;
 }
 
-/// The value read as T and extended to 64 bits, where that is still affine.
+/// Reads the value as T and extends it to 64 bits, if the result is still affine.
 template <class T> [[gnu::always_inline]] inline std::optional<Affine> widened(const Affine& value, const Box& box) {
     const std::optional<Range<T>> range = rangeOf<T>(value, box);
     if (!range) return std::nullopt;

@@ -7,8 +7,8 @@
 
 namespace wd::sim {
 
-/// How a register holds a warp: as one mask, or as 32 lanes of four or eight bytes. Values narrower than a word
-/// lie in its low bits; readers ignore the rest.
+/// A register holds a warp as one mask, or as 32 lanes of four or eight bytes. A value narrower than a word lies in the
+/// low bits, and readers ignore the rest.
 enum class Width : std::uint8_t { Predicate, Word, Long };
 
 constexpr std::size_t warpBytes(Width width) {
@@ -19,7 +19,7 @@ inline Width widthOf(ptx::Type type) {
     return type == ptx::Type::Pred ? Width::Predicate : sizeOf(type) <= 4 ? Width::Word : Width::Long;
 }
 
-/// What one lane of a register that holds a T is stored as.
+/// One lane of a register stores a T as Stored<T>.
 template <class T> using Stored = std::conditional_t<sizeof(T) == 8, std::uint64_t, std::uint32_t>;
 
 template <class T> T fromBits(Stored<T> bits) {
@@ -36,7 +36,7 @@ template <class T> Stored<T> toBits(T value) {
         return static_cast<Stored<T>>(value);
 }
 
-/// A register's lanes. A value that all threads share is one warp with a stride of 0.
+/// A LaneView reads a register's lanes. A value that all threads share is one warp with a stride of 0.
 struct LaneView {
     const std::byte* data = nullptr;
     std::size_t warpStride = 0;
@@ -55,7 +55,7 @@ struct LaneView {
     }
 };
 
-/// A register's lanes, to be written one thread at a time.
+/// A LaneTarget writes a register's lanes, one thread at a time.
 struct LaneTarget {
     std::byte* data = nullptr;
     Width width = Width::Word;
@@ -77,13 +77,13 @@ struct LaneTarget {
 
 constexpr std::size_t kMaxLaneInputs = 4;
 
-/// An instruction whose result in a thread depends only on its operands in that thread, in up to three forms.
+/// A LaneKernel implements an instruction whose result in a thread depends only on that thread's operands.
 struct LaneKernel {
-    /// For one thread. Every kernel has this.
+    /// `lane` computes one thread. Every kernel has it, and the other two forms are optional.
     std::uint64_t (*lane)(const std::uint64_t* in) = nullptr;
-    /// For every lane of some warps, active or not, with SIMD.
+    /// `loop` computes every lane of some warps with SIMD, including the inactive ones.
     void (*loop)(std::byte* out, const LaneView* in, std::uint32_t warps) = nullptr;
-    /// For affine operands, where the result is affine over `box` too.
+    /// `affine` computes on affine operands, if the result is also affine over `box`.
     std::optional<Affine> (*affine)(const Affine* const* in, const Box& box) = nullptr;
 
     ptx::Type result = ptx::Type::B32;

@@ -1,5 +1,6 @@
 #include "sim/exec/lanes.h"
 
+#include <cassert>
 #include <numeric>
 
 namespace wd::sim {
@@ -9,6 +10,7 @@ BlockShape::BlockShape(Dim3 blockSize, std::uint32_t blocksPerGang)
       threadCount(static_cast<std::uint32_t>(size.volume())),
       warpCount(static_cast<std::uint32_t>(ceilDivide(threadCount, kWarpSize))),
       runLength(threadCount == size.x ? kWarpSize : std::gcd(size.x, kWarpSize)) {
+    assert(threadCount > 0 && threadCount <= kMaxThreads);
     for (std::uint32_t thread = 0; thread < threadCount; ++thread) {
         for (std::size_t axis = 0; axis < 3; ++axis) index[axis][thread] = size.coordinatesOf(thread)[axis];
         allThreads.addThread(thread);

@@ -11,7 +11,7 @@ constexpr std::uint32_t kMaxWarps = 32;
 constexpr std::uint32_t kMaxThreads = kMaxWarps * kWarpSize;
 constexpr std::uint32_t kAllLanes = 0xffffffff;
 
-/// The positions of a mask's set bits, lowest first: `for (const auto lane : SetBits{mask})`.
+/// SetBits iterates over the positions of a mask's set bits, lowest first: `for (const auto lane : SetBits{mask})`.
 struct SetBits {
     std::uint32_t mask;
 
@@ -22,7 +22,7 @@ struct SetBits {
     bool operator==(const SetBits&) const = default;
 };
 
-/// Where the warp is whole, as it mostly is, this is a loop that the compiler can unroll and vectorise.
+/// For a full warp, which is the usual case, the compiler can unroll and vectorise this loop.
 void forEachLane(std::uint32_t mask, auto visit) {
     if (mask == kAllLanes)
         for (std::uint32_t lane = 0; lane < kWarpSize; ++lane) visit(lane);
@@ -30,11 +30,11 @@ void forEachLane(std::uint32_t mask, auto visit) {
         for (const auto lane : SetBits{mask}) visit(lane);
 }
 
-/// Some of a block's threads, as one mask for each warp. A loop over all 32 masks is a few vector operations, and
-/// quicker than one that picks its warps.
+/// A LaneSet holds some of a block's threads, as one mask for each warp. A loop over all 32 masks takes a few vector
+/// operations, and is faster than one that skips empty warps.
 struct LaneSet {
     std::array<std::uint32_t, kMaxWarps> lanes{};
-    std::uint32_t warps = 0; ///< A bit for each warp whose mask is not empty.
+    std::uint32_t warps = 0; ///< Each bit marks a warp whose mask is not empty.
 
     bool empty() const { return warps == 0; }
 
@@ -71,7 +71,7 @@ struct LaneSet {
         return missing == 0;
     }
 
-    // For a set that is not empty.
+    // The set must not be empty.
     std::uint32_t firstThread() const { return firstThreadOf(*SetBits{warps}); }
     std::uint32_t firstThreadOf(std::uint32_t warp) const { return warp * kWarpSize + *SetBits{lanes[warp]}; }
     std::uint32_t lastThread() const {
@@ -85,13 +85,13 @@ struct LaneSet {
     }
 };
 
-/// The thread indices from `low` to `high`, both included.
+/// A Box holds the thread indices from `low` to `high`, including both.
 struct Box {
     Dim3 low;
     Dim3 high;
 };
 
-/// What all the blocks of a launch have in common.
+/// BlockShape holds what all the blocks of a launch have in common.
 ///
 /// Blocks that share no memory and meet at no barrier can run as one, so that each op serves more threads. Such a gang
 /// is a few neighbours along the grid's x, laid out along the z of this shape.
@@ -99,12 +99,13 @@ struct BlockShape {
     BlockShape(Dim3 blockSize, std::uint32_t blocksPerGang);
 
     Dim3 threadIndex(std::uint32_t thread) const { return {index[0][thread], index[1][thread], index[2][thread]}; }
-    /// A box around every thread of a set that is not empty.
+    /// Returns a box around all the threads. The set must not be empty.
     Box boxAround(const LaneSet& threads) const;
 
-    alignas(64) std::array<std::array<std::uint32_t, kMaxThreads>, 3> index{}; ///< threadIdx, by axis and thread.
+    /// This is threadIdx by axis and thread.
+    alignas(64) std::array<std::array<std::uint32_t, kMaxThreads>, 3> index{};
     Dim3 size;
-    std::uint32_t gangSize; ///< 1 where blocks run alone.
+    std::uint32_t gangSize; ///< This is 1 if blocks run one by one.
     std::uint32_t threadCount;
     std::uint32_t warpCount;
     std::uint32_t runLength; ///< A warp divides into runs of this many lanes, along which only x changes.
@@ -112,7 +113,7 @@ struct BlockShape {
     Box wholeBox;
 };
 
-/// The threads that execute the current instruction.
+/// ActiveLanes holds the threads that execute the current instruction.
 struct ActiveLanes {
     LaneSet set;
     Box box;

@@ -1,13 +1,13 @@
 #pragma once
 
-// The bug checker, the profiler and the debugger watch the one interpreter. They never steer it, so a watched launch
-// takes the same course whoever watches, and a count of instructions names a moment in it.
+// The bug checker, the profiler and the debugger observe the one interpreter. They never steer it, so an observed
+// launch takes the same course with any observer, and an instruction count identifies a point in it.
 
 #include "sim/memory/access.h"
 
 namespace wd::sim {
 
-/// How many instructions have begun. One that a batch of threads runs together counts once.
+/// The count is of instructions that have begun. An instruction that a batch of threads runs together counts once.
 using InstructionCount = std::uint64_t;
 
 /// Some threads are about to access one region. An op may give several of these.
@@ -24,7 +24,7 @@ struct MemoryEvent {
     }
 };
 
-/// An access that is out of bounds or misaligned.
+/// A Fault is an access that is out of bounds or misaligned.
 struct Fault {
     const Op& op;
     std::uint32_t thread;
@@ -33,16 +33,16 @@ struct Fault {
     Access access;
 };
 
-/// The lanes of a collective have all come.
+/// All the lanes of a collective have arrived.
 struct WarpCollective {
-    const Op& op; ///< Where the first of them is.
+    const Op& op; ///< This is the op of the first lane.
     std::uint32_t warp;
     std::uint32_t lanes;
     Combine combine;
     const WarpOperands& operands;
 };
 
-/// A call moves a value between frames. `from` is null for one that comes from a register or from the driver.
+/// A call moves a value between frames. `from` is null if the value comes from a register or from the driver.
 struct FrameCopy {
     const std::byte* to;
     const std::byte* from;
@@ -63,13 +63,13 @@ public:
     virtual void after(Block&, const Op&) {}
 
     virtual void onAccess(Block&, const MemoryEvent&) {}
-    /// Only where the ObserverHost forgives faults.
+    /// This is called only if the ObserverHost tolerates faults.
     virtual void onFault(Block&, const Fault&) {}
     virtual void onFrameCopy(Block&, const FrameCopy&) {}
-    /// malloc has given this range. For free, the size is nothing.
+    /// malloc has returned this range. A free has no size.
     virtual void onHeapChange(Block&, std::uint64_t /*address*/, std::optional<std::uint64_t> /*sizeBytes*/) {}
 
-    /// A barrier lets the threads that waited at it go on.
+    /// A barrier releases the threads that waited at it.
     virtual void onBarrier(Block&, std::uint32_t /*number*/, const LaneSet& /*woken*/) {}
     virtual void onWarpCollective(Block&, const WarpCollective&) {}
 };

@@ -4,35 +4,34 @@
 
 namespace wd::sim {
 
-/// A source line, as a number.
+/// A Site is the number that stands for a source line.
 using Site = std::uint32_t;
 
 /// Runs the blocks of one launch for its observers, on one host thread, and tells them what the interpreter reports.
 class ObserverHost {
 public:
-    /// Where faults are forgiven, a bad load gives zeros and a bad store is dropped, so that the rest can be checked.
+    /// If faults are tolerated, a bad load gives zeros and a bad store is dropped, so that the rest can be checked.
     ObserverHost(const Program& program, bool toleratesFaults);
     void add(Observer& observer) { m_observers.push_back(&observer); }
 
-    /// That of the instruction which is running.
     InstructionCount instructionCount() const { return m_instructionCount; }
 
-    /// The line of an op as Block::locate() gives it.
+    /// Returns the site of the line that Block::locate() gives for the op.
     Site siteOf(const Block& block, const Op& op, std::uint32_t thread) const {
         return m_siteOfOp[m_program.pcOf(block.blamed(op, thread))];
     }
     const Location& locationOf(Site site) const { return m_sites[site]; }
     std::size_t siteCount() const { return m_sites.size(); }
 
-    // For the interpreter.
+    // The interpreter calls the functions below.
     void start(Block& block);
     Block::Pause resume(Block& block);
-    /// `space` and `address` are those of any of the threads.
+    /// `space` and `address` may be those of any one of the threads.
     void noteAccess(const Op& op, const LaneSet& threads, Access access, ptx::Space space, std::uint64_t address,
                     const HostAddresses& hosts);
     void noteAccess(const Op& op, std::uint32_t thread, Access access, ptx::Space space, std::uint64_t address,
                     std::byte* host);
-    /// Where the access goes instead; null where it ends the launch.
+    /// Returns scratch memory for the access to use instead, or null if the fault ends the launch.
     std::byte* tolerate(const Fault& fault);
     void noteWarpCollective(Pc resume, std::uint32_t warp, std::uint32_t lanes, Combine combine,
                             const WarpOperands& operands);

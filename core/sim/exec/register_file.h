@@ -6,23 +6,23 @@
 
 namespace wd::sim {
 
-/// One register, in all the threads of a block.
+/// A Register holds one register of all the threads of a block.
 struct alignas(64) Register {
-    /// From the least general to the most.
+    /// The forms are ordered from the least general to the most.
     enum class Form : std::uint8_t { Uniform, Affine, Varying };
 
-    Affine value;                       ///< Unless it is varying.
-    std::byte* lanes = nullptr;         ///< One warp before these holds a uniform value, repeated.
-    const std::byte* current = nullptr; ///< Of a varying value: `lanes`, or memory that a load has lent it.
+    Affine value;                       ///< Only a uniform or affine register uses this.
+    std::byte* lanes = nullptr;         ///< The warp just before these lanes holds a uniform value, repeated.
+    const std::byte* current = nullptr; ///< A varying value is in `lanes`, or in memory borrowed by a load.
     const RegisterLoops* loops = nullptr;
-    std::uint32_t filledWarps = 0; ///< Where a uniform or affine value has been written out as lanes.
+    std::uint32_t filledWarps = 0; ///< A uniform or affine value has been written out as lanes in these warps.
     Form form = Form::Uniform;
     Width width = Width::Word;
     bool isTemporary = false;
-    bool isUnshared = true; ///< No inactive thread has a value in it.
+    bool isUnshared = true; ///< No inactive thread has a value in the register.
 };
 
-/// A block's registers. Reads and writes are those of the active threads.
+/// A RegisterFile holds a block's registers. Reads and writes apply to the active threads.
 class RegisterFile {
 public:
     RegisterFile(const Program& program, const BlockShape& shape, const ActiveLanes& active);
@@ -38,10 +38,10 @@ public:
         return expand(reg);
     }
 
-    /// One lane, active or not.
+    /// Reads one lane, whether it is active or not.
     std::uint64_t peek(Slot slot, std::uint32_t thread) const;
 
-    // Read every operand before any of these: the result may be in the same register.
+    // Read every operand before calling a write function, because the result may be in the same register.
 
     void write(Slot slot, const Affine& value) {
         Register& reg = m_registers[slot];
@@ -52,7 +52,7 @@ public:
         assign(reg, value);
     }
 
-    /// For a caller that sets the lanes of the active threads and no others.
+    /// The caller must set the lanes of the active threads, and no others.
     LaneTarget writeLanes(Slot slot) {
         Register& reg = m_registers[slot];
         if (reg.form != Register::Form::Varying && !canOverwrite(reg)) spread(reg);
@@ -60,7 +60,7 @@ public:
         return {reg.lanes, reg.width};
     }
 
-    /// For a `loop(lanes)` that sets every lane of the active warps.
+    /// `loop(lanes)` must set every lane of the active warps.
     void writeWarps(Slot slot, auto loop) {
         Register& reg = m_registers[slot];
         if (canOverwrite(reg)) {
@@ -72,7 +72,7 @@ public:
         }
     }
 
-    /// For a load that Op::mayBorrow: its lanes are read where they lie.
+    /// Points the register at the memory that a load with Op::mayBorrow reads, so that nothing is copied.
     void borrow(Slot slot, const std::byte* lanes) {
         markVarying(m_registers[slot]);
         m_registers[slot].current = lanes;
@@ -87,7 +87,7 @@ private:
         reg.isUnshared = reg.isTemporary;
     }
     static void assign(Register& reg, const Affine& value) {
-        reg.value.base = value.base; // Word by word, as they were just stored.
+        reg.value.base = value.base; // The words are copied one by one, as they were just stored.
         for (std::size_t axis = 0; axis < 3; ++axis) reg.value.step[axis] = value.step[axis];
         reg.form = value.isUniform() ? Register::Form::Uniform : Register::Form::Affine;
         reg.filledWarps = 0;

@@ -4,17 +4,16 @@
 
 namespace wd::sim {
 
-/// Where a thread is.
 struct Position {
     Pc pc = 0;
-    std::uint32_t depth = 0; ///< Of calls.
+    std::uint32_t depth = 0; ///< This is the call depth.
 
-    /// Threads deeper in calls go first, then those earlier in the code. The decoder puts a loop's exits and the
-    /// joins of branches after what leads to them, so threads that have parted meet again there.
+    /// Threads deeper in calls go first, then those earlier in the code. The decoder puts a loop's exits and the joins
+    /// of branches after the code that leads to them, so diverged threads reconverge there.
     std::uint64_t priority() const { return std::uint64_t{~depth} << 32 | pc; }
 };
 
-/// Threads at one position, which run together.
+/// A Batch holds threads that are at one position and run together.
 struct Batch {
     Position at;
     LaneSet threads;
@@ -26,7 +25,7 @@ class Scheduler {
 public:
     explicit Scheduler(const BlockShape& shape) : m_shape(shape) {}
 
-    /// For a new block, or a gang of `blockCount`.
+    /// Starts a new block, or `blockCount` merged ones.
     void reset(Pc start, std::uint32_t blockCount);
 
     const ActiveLanes& active() const { return m_active; }
@@ -39,7 +38,7 @@ public:
 
     /// Activates the first ready batch and returns its pc.
     std::optional<Pc> activateNext();
-    /// Makes the threads that yielded ready. False where there are none.
+    /// Makes the threads that yielded ready. Returns false if there are none.
     bool recallYielded();
 
     void makeReady(Position at, const LaneSet& threads);
@@ -47,7 +46,7 @@ public:
     void deactivate(const LaneSet& threads);
     void retire(const LaneSet& threads);
 
-    /// Whether the active threads go straight on to `pc`. If not, they wait there for their turn.
+    /// Tells whether the active threads go straight on to `pc`. If not, they wait there for their turn.
     bool continueAt(Pc pc) {
         if (Position{pc, m_depth}.priority() < m_bestReady && !m_active.set.empty()) return true;
         makeReady({pc, m_depth}, m_active.set);
@@ -64,7 +63,7 @@ public:
     }
     /// The active threads wait for others of their block, so they yield at the next turn of their loop.
     void noteWait() { m_budget = 0; }
-    /// Whether threads have polled since the last recall.
+    /// Tells whether threads have polled since the last recall.
     bool hasPolled() const { return m_hasPolled; }
 
 private:
@@ -79,7 +78,7 @@ private:
     LaneSet m_live;
     std::uint32_t m_depth = 0;
     bool m_isAllAlive = false;
-    std::vector<Batch> m_ready; ///< The first to run is last.
+    std::vector<Batch> m_ready; ///< The batch that runs first is at the back.
     std::uint64_t m_bestReady = UINT64_MAX;
     std::vector<Batch> m_yielded;
     std::int64_t m_budget = kBudget;

@@ -6,7 +6,7 @@ namespace {
 
 SimdTarget widestTarget() {
 #if defined(__x86_64__)
-    // The features that Highway's targets of these names assume.
+    // Highway's targets of these names assume these features.
     const bool avx2 = __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") &&
                       __builtin_cpu_supports("bmi2") && __builtin_cpu_supports("f16c");
     const bool avx512 = __builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512vl") &&

@@ -11,14 +11,14 @@
 #else
 #define HWY_COMPILE_ONLY_STATIC
 #endif
-#define HWY_IS_DEBUG_BUILD 0 // Its assertions call the library.
+#define HWY_IS_DEBUG_BUILD 0 // Highway's assertions would call its library.
 
 #define HWY_TARGET_INCLUDE "sim/exec/simd_loops-inl.h"
 #include <hwy/foreach_target.h>
 
 #include "sim/exec/simd_loops-inl.h"
 
-/// The function of simd_loops-inl.h with this name, for this processor.
+/// WD_SIMD picks this processor's version of a function in simd_loops-inl.h.
 #if (HWY_TARGETS & HWY_AVX3) && (HWY_TARGETS & HWY_AVX2)
 #define WD_SIMD(...)                                                                                                   \
     (simdTarget() == SimdTarget::Avx512 ? &N_AVX3::__VA_ARGS__                                                         \

@@ -1,5 +1,5 @@
-// Loops over the lanes of whole warps. Highway includes this file once for each SIMD target, so it has no include
-// guard: use simd_dispatch.h. Masks go through Highway's operations; the compiler vectorises the plain loops.
+// These loops run over the lanes of whole warps. Highway includes this file once for each SIMD target, so it has no
+// include guard: use simd_dispatch.h. Masks go through Highway's operations; the compiler vectorises the plain loops.
 
 #include "sim/exec/simd.h"
 
@@ -19,7 +19,6 @@ namespace wd::sim::HWY_NAMESPACE {
 
 namespace hn = hwy::HWY_NAMESPACE;
 
-/// One warp of an operand, indexed by lane.
 template <class T> struct WarpOperand {
     HWY_INLINE WarpOperand(const LaneView& view, std::size_t warp) : lanes(view.warp<Stored<T>>(warp)) {}
     HWY_INLINE T operator[](std::uint32_t lane) const { return fromBits<T>(lanes[lane]); }
@@ -62,20 +61,20 @@ HWY_INLINE void mapWarp(std::byte* out, std::size_t warp, WarpOperand<In>... in)
 template <auto Lane, class Out, class... In, std::size_t... I>
 HWY_INLINE void mapWarpsOf(Out (*)(In...), std::index_sequence<I...>, std::byte* out, const LaneView* in,
                            std::uint32_t warps) {
-    // Copies, which no store to `out` can change; field by field, as they were just stored.
+    // No store to `out` can alias these copies. They are made field by field, as the fields were just stored.
     const LaneView views[] = {{in[I].data, in[I].warpStride}...};
     const auto end = static_cast<std::size_t>(std::bit_width(warps));
     for (std::size_t warp = *SetBits{warps}; warp < end; ++warp)
         if (warps >> warp & 1) mapWarp<Lane, Out>(out, warp, WarpOperand<In>(views[I], warp)...);
 }
 
-/// LaneKernel::loop for a lane function of `Arity` operands.
+/// This is LaneKernel::loop for a lane function of `Arity` operands.
 template <auto Lane, std::size_t Arity>
 HWY_FLATTEN void mapWarps(std::byte* out, const LaneView* in, std::uint32_t warps) {
     mapWarpsOf<Lane>(Lane, std::make_index_sequence<Arity>(), out, in, warps);
 }
 
-/// Any function of plain loops, for the compiler to vectorise with this target's instructions.
+/// Inlines a function of plain loops, so that the compiler vectorises it with this target's instructions.
 template <auto Function, class... Arguments> HWY_FLATTEN void vectorised(Arguments... arguments) {
     Function(arguments...);
 }
@@ -136,7 +135,7 @@ bool translate(std::byte** hosts, const LaneView& addresses, const LaneSet& thre
     return refused == 0;
 }
 
-/// Whether a whole warp accesses one T after another, as it often does at an address that is not affine.
+/// Tells whether a full warp accesses consecutive Ts, as it often does even at an address that is not affine.
 template <class T> HWY_INLINE bool areAdjacent(std::byte* const* hosts, std::uint32_t mask) {
     if (mask != kAllLanes) return false;
     const auto* addresses = reinterpret_cast<const std::uint64_t*>(hosts);
@@ -162,7 +161,7 @@ HWY_INLINE void forRunsOf(const StridedMemory& strided, const BlockShape& shape,
         Axis inner{row / Run, Run, Run * stepX};
         Axis middle{shape.size.y, row, stepY};
         Axis outer{shape.size.z, row * shape.size.y, stepZ};
-        // A gang's blocks are neighbours in memory. An innermost loop of one turn would be all overhead.
+        // Merged blocks are neighbours in memory. An innermost loop of one turn would be all overhead.
         if (shape.gangSize > 1) std::swap(middle, outer);
         if (inner.count == 1) {
             std::swap(inner, middle);

@@ -23,7 +23,7 @@ template <std::uint64_t Value> Affine always(const Block&) {
     return {Value};
 }
 
-/// Half of the address of the grid's barrier, which is null unless the launch is cooperative.
+/// Returns half of the address of the grid's barrier, which is null unless the launch is cooperative.
 template <int kShift> Affine gridBarrier(const Block& block) {
     return {block.grid.isCooperative() ? block.grid.addresses.gridBarrierAddress() >> kShift : 0};
 }

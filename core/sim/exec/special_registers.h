@@ -4,7 +4,7 @@
 
 namespace wd::sim {
 
-/// PTX ISA, "Special Registers": those that keep one value while a thread lives. One of the functions is set.
+/// A SpecialRegister keeps one value while a thread lives. Exactly one of its two functions is set.
 struct SpecialRegister {
     std::string_view name;
     Affine (*ofBlock)(const Block& block) = nullptr;

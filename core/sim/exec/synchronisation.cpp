@@ -94,7 +94,7 @@ void Collectives::arrive(Combine combine, std::span<const LaneView> in, Position
         copy(1, warp.operands.a);
         copy(2, warp.operands.b);
         copy(3, warp.operands.c);
-        // Mostly, the members all come at once.
+        // Usually all the members arrive at once.
         if (in[0].warpStride == 0 && (in[0].bits(0) & m_scheduler.live().lanes[index]) == active.lanes[index]) {
             combine(warp.operands, active.lanes[index], m_results[index]);
             if (m_observers)

@@ -1,7 +1,7 @@
 #pragma once
 
-// The two ways in which threads wait for each other: barriers across a block, and collectives within a warp.
-// Both leave each thread's result in a mailbox, from which the next op collects it.
+// Threads wait for each other in two ways: at barriers across a block, and at collectives within a warp. Both leave
+// each thread's result in a CollectiveResult, from which the next op takes it.
 
 #include "sim/exec/scheduler.h"
 
@@ -9,7 +9,7 @@ namespace wd::sim {
 
 class ObserverHost;
 
-/// One warp's.
+/// A CollectiveResult holds a value and a flag for each lane of one warp.
 struct CollectiveResult {
     std::array<std::uint32_t, kWarpSize> values{};
     std::uint32_t flags = 0;
@@ -23,18 +23,18 @@ struct CollectiveResult {
 
 using CollectiveResults = std::array<CollectiveResult, kMaxWarps>;
 
-/// PTX ISA, "bar". A thread that has exited counts as arrived.
+/// See PTX ISA, "bar". A thread that has exited counts as arrived.
 class Barriers {
 public:
     static constexpr std::uint32_t kCount = 16;
 
     struct Arrival {
         std::uint32_t barrier = 0;
-        std::uint32_t expectedThreads = 0; ///< 0 for the whole block.
+        std::uint32_t expectedThreads = 0; ///< A count of 0 means the whole block.
         std::uint32_t warp = 0;
         std::uint32_t lanes = 0;
-        std::uint32_t trueLanes = 0;    ///< For bar.red. The mail counts them, and flags whether that is all.
-        std::optional<Position> resume; ///< Nothing for bar.arrive, which does not wait.
+        std::uint32_t trueLanes = 0;    ///< bar.red counts these lanes, and flags whether all were true.
+        std::optional<Position> resume; ///< bar.arrive does not wait, and so has no position.
     };
 
     Barriers(Scheduler& scheduler, CollectiveResults& results, ObserverHost* observers)
@@ -45,7 +45,7 @@ public:
     void arrive(const Arrival& arrival);
     /// Call this when threads have exited.
     void recheck();
-    /// The threads that wait, at the ops that they will go on with.
+    /// Returns the waiting threads, with the ops at which they will resume.
     std::vector<Batch> waiting() const;
 
 private:
@@ -64,29 +64,29 @@ private:
     CollectiveResults& m_results;
     ObserverHost* m_observers;
     std::array<Barrier, kCount> m_barriers;
-    std::uint32_t m_busy = 0; ///< A bit for each barrier at which some thread has arrived.
+    std::uint32_t m_busy = 0; ///< Each bit marks a barrier at which some thread has arrived.
 };
 
-/// What the lanes of a warp bring to a collective, besides their member masks.
+/// These are the operands of a collective in each lane of a warp, apart from the member masks.
 struct WarpOperands {
     std::array<std::uint64_t, kWarpSize> a{};
     std::array<std::uint32_t, kWarpSize> b{};
     std::array<std::uint32_t, kWarpSize> c{};
 };
 
-/// Computes the mail of the lanes in `group`.
+/// Computes the results of the lanes in `group`.
 using Combine = void (*)(const WarpOperands& in, std::uint32_t group, CollectiveResult& out);
 
-/// Instructions with a member mask: shfl.sync, vote.sync and the like. The members may arrive at different times,
-/// and at different instructions.
+/// Collectives runs the instructions that have a member mask, such as shfl.sync and vote.sync. The members may arrive
+/// at different times, and at different instructions.
 class Collectives {
 public:
     Collectives(Scheduler& scheduler, CollectiveResults& results, ObserverHost* observers, std::uint32_t warpCount)
         : m_scheduler(scheduler), m_results(results), m_observers(observers), m_warps(warpCount) {}
 
     void reset();
-    /// The active threads bring `in`: a member mask, then up to three operands. Those whose group is not yet whole
-    /// leave the active batch, and are made ready at `resume` later.
+    /// `in` holds a member mask, and then up to three operands. Active threads whose group is not yet complete leave
+    /// the active batch, and are later made ready at `resume`.
     void arrive(Combine combine, std::span<const LaneView> in, Position resume);
     void recheck();
     std::vector<Batch> waiting() const;
@@ -100,14 +100,14 @@ private:
         std::uint32_t waiting = 0;
     };
 
-    /// Completes every group that is whole, and wakes its lanes but for those in `active`.
+    /// Finishes every group that is complete, and wakes its lanes other than those in `active`.
     void settle(std::uint32_t index, std::uint32_t active);
 
     Scheduler& m_scheduler;
     CollectiveResults& m_results;
     ObserverHost* m_observers;
     std::vector<Warp> m_warps;
-    std::uint32_t m_busy = 0; ///< A bit for each warp with lanes that wait.
+    std::uint32_t m_busy = 0; ///< Each bit marks a warp that has waiting lanes.
 };
 
 } // namespace wd::sim

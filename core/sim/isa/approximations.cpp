@@ -1,5 +1,5 @@
-// PTX ISA, "sin", "cos", "lg2", "ex2" and "tanh". Taylor series in double are far inside the errors that PTX allows.
-// Unlike the C library's functions, they vectorise, and give the same bits on every host.
+// This file implements PTX ISA, "sin", "cos", "lg2", "ex2" and "tanh". Taylor series in double are far inside the
+// errors that PTX allows. Unlike the C library's functions, they vectorise, and give the same bits on every host.
 
 #include "sim/isa/family.h"
 
@@ -9,7 +9,7 @@
 namespace wd::sim {
 namespace {
 
-/// Adding this rounds a smaller number to an integer, which is then in the sum's low bits.
+/// Adding this constant rounds a smaller number to an integer, which is then in the sum's low bits.
 constexpr double kRounder = 0x1.8p52;
 constexpr int kFractionBits = 52;
 
@@ -21,7 +21,7 @@ constexpr double inverseFactorial(int n) {
     return n == 0 ? 1 : inverseFactorial(n - 1) / n;
 }
 
-/// The sum of `Coefficient(i)·x^i` for i below `kTerms`.
+/// Returns the sum of `Coefficient(i)·x^i` for i below `kTerms`.
 template <auto Coefficient, int kTerms, int kFirst = 0> double series(double x) {
     constexpr double kCoefficient = Coefficient(kFirst);
     if constexpr (kFirst + 1 == kTerms)
@@ -65,7 +65,7 @@ struct Exponential {
 
 struct Logarithm {
     template <class T> static T lane(T a) {
-        // a = 2^exponent · m, with m between the roots of a half and of two.
+        // This splits a into 2^exponent · m, with m between sqrt(1/2) and sqrt(2).
         const std::uint64_t bits = toBits(double{a});
         const std::uint64_t biased = (bits + (toBits(1.0) - toBits(std::numbers::sqrt2 / 2))) >> kFractionBits;
         const double exponent = fromBits<double>(toBits(kRounder) + biased) - (kRounder + 1023);

@@ -1,4 +1,5 @@
-// PTX ISA, "Asynchronous copy" and "mbarrier". A copy is done at once, which is one of the orders that PTX allows.
+// This file implements PTX ISA, "Asynchronous copy" and "mbarrier". A copy is done at once, which is one of the orders
+// that PTX allows.
 
 #include "sim/decode/decoder.h"
 #include "sim/isa/lane_function.h"
@@ -11,7 +12,7 @@ using ptx::Space;
 using ptx::Type;
 using Word = std::uint32_t;
 
-/// Its operands are the two addresses, and how many of the `detail` bytes to read; the rest become zeros.
+/// The operands are the two addresses, and how many of the `detail` bytes to read. The rest become zeros.
 const Op* copy(Block& block, const Op& op) {
     const Addresses targets(block, op, {op.detail, Direction::Write});
     const LaneView sources = block.registers.read(op.in[1]);
@@ -28,7 +29,7 @@ const Op* copy(Block& block, const Op& op) {
     return &op + 1;
 }
 
-/// Its operands are the two addresses, and the number of bytes.
+/// The operands are the two addresses and the number of bytes.
 const Op* copyBulk(Block& block, const Op& op) {
     constexpr Word kPiece = 16;
     const LaneView targets = block.registers.read(op.in[0]);
@@ -63,8 +64,8 @@ void decodeCopy(Decoder& decoder, const Form&) {
     decoder.emit(std::move(op));
 }
 
-/// The eight bytes of an mbarrier in shared memory. A copy of them is also the state that an arrival returns.
-struct MemoryBarrier {
+/// An mbarrier has these eight bytes in shared memory. An arrival returns a copy of them as its state.
+struct MBarrier {
     std::uint64_t expected : 20, pending : 20, transactions : 23, phase : 1;
 
     void endPhaseIfComplete() {
@@ -75,15 +76,15 @@ struct MemoryBarrier {
 };
 
 // Each step takes one operand, and returns the instruction's result.
-using Step = std::uint64_t (*)(MemoryBarrier& barrier, std::uint64_t operand);
+using Step = std::uint64_t (*)(MBarrier& barrier, std::uint64_t operand);
 
-std::uint64_t initialise(MemoryBarrier& barrier, std::uint64_t count) {
+std::uint64_t initialise(MBarrier& barrier, std::uint64_t count) {
     barrier = {};
     barrier.expected = barrier.pending = count;
     return 0;
 }
 
-template <bool kDrops> std::uint64_t arrive(MemoryBarrier& barrier, std::uint64_t count) {
+template <bool kDrops> std::uint64_t arrive(MBarrier& barrier, std::uint64_t count) {
     const auto before = std::bit_cast<std::uint64_t>(barrier);
     if (kDrops) barrier.expected -= count;
     barrier.pending -= count;
@@ -91,30 +92,30 @@ template <bool kDrops> std::uint64_t arrive(MemoryBarrier& barrier, std::uint64_
     return before;
 }
 
-template <bool kCompletes> std::uint64_t transact(MemoryBarrier& barrier, std::uint64_t bytes) {
+template <bool kCompletes> std::uint64_t transact(MBarrier& barrier, std::uint64_t bytes) {
     barrier.transactions += kCompletes ? 0 - bytes : bytes;
     barrier.endPhaseIfComplete();
     return 0;
 }
 
-std::uint64_t parityHasEnded(MemoryBarrier& barrier, std::uint64_t parity) {
+std::uint64_t parityHasEnded(MBarrier& barrier, std::uint64_t parity) {
     return barrier.phase != parity % 2;
 }
 
-std::uint64_t phaseHasEnded(MemoryBarrier& barrier, std::uint64_t state) {
-    return parityHasEnded(barrier, std::bit_cast<MemoryBarrier>(state).phase);
+std::uint64_t phaseHasEnded(MBarrier& barrier, std::uint64_t state) {
+    return parityHasEnded(barrier, std::bit_cast<MBarrier>(state).phase);
 }
 
 Word pendingCount(std::uint64_t state) {
-    return static_cast<Word>(std::bit_cast<MemoryBarrier>(state).pending);
+    return static_cast<Word>(std::bit_cast<MBarrier>(state).pending);
 }
 
 template <Step kStep> const Op* onBarrier(Block& block, const Op& op) {
-    const Addresses addresses(block, op, {sizeof(MemoryBarrier), Direction::Write});
+    const Addresses addresses(block, op, {sizeof(MBarrier), Direction::Write});
     const LaneView operands = block.registers.read(op.in[1]);
     const LaneTarget results = block.registers.writeLanes(op.out[0]);
     block.active().set.forEachThread([&](Word thread) {
-        auto barrier = loadAs<MemoryBarrier>(addresses[thread]);
+        auto barrier = loadAs<MBarrier>(addresses[thread]);
         const std::uint64_t result = kStep(barrier, operands.bits(thread));
         storeAs(addresses[thread], barrier);
         results.set(thread, result);
@@ -153,7 +154,7 @@ void decodePendingCount(Decoder& decoder, const Form&) {
                  decoder.destination(0, Type::U32));
 }
 
-/// Without .noinc, it adds an arrival to those expected and then makes it, which leaves the count as it is.
+/// Without .noinc, the instruction expects one more arrival and then makes it, so the count does not change.
 void decodeArriveAfterCopies(Decoder& decoder, const Form&) {
     emitStep(decoder, onBarrier<arrive<false>>, 0, decoder.constant(decoder.has("noinc"), Type::U32));
 }
@@ -173,7 +174,7 @@ void addAsyncInstructions(InstructionTable& table) {
                decodeCopy});
     table.add({"cp.async(.commit_group|.wait_group|.wait_all)", {}, decodeNothing});
     table.add({"cp.async.mbarrier.arrive[.noinc][.shared|.shared::cta]", {Type::B64}, decodeArriveAfterCopies});
-    // cuda::memcpy_async becomes this on sm_90.
+    // cuda::memcpy_async compiles to this instruction on sm_90.
     table.add({"cp.async.bulk(.shared::cta|.shared::cluster).global.mbarrier::complete_tx::bytes[.L2::cache_hint]",
                {},
                decodeBulkCopy});

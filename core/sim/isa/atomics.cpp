@@ -1,4 +1,4 @@
-// PTX ISA, "atom" and "red". Every ordering is served by the strongest.
+// This file implements PTX ISA, "atom" and "red". Every memory ordering is treated as the strongest one.
 
 #include "sim/decode/decoder.h"
 #include "sim/isa/halves.h"
@@ -51,7 +51,7 @@ struct AddFlushed {
     }
     static float next(float old, float b, float) { return flushed(flushed(old) + flushed(b)); }
 };
-/// The lane function of the instruction of the same name on halves, whose style is c.
+/// OnHalves applies the half-precision instruction of the same name. Its operand c is the halfStyle().
 template <HalfOperation kOperation> struct OnHalves {
     template <class T> static T next(T old, T b, T c) { return static_cast<T>(computeHalves(kOperation, old, b, c)); }
 };

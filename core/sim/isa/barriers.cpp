@@ -1,4 +1,4 @@
-// PTX ISA, "bar" and "barrier".
+// This file implements PTX ISA, "bar" and "barrier".
 
 #include "sim/decode/decoder.h"
 #include "sim/exec/observer_host.h"
@@ -9,15 +9,15 @@ namespace {
 
 using ptx::Type;
 
-enum class Manner : std::uint8_t { Sync, Arrive, Reduce };
+enum class BarrierMode : std::uint8_t { Sync, Arrive, Reduce };
 
-/// Its operands are the barrier's number, the count of threads, and the predicate to reduce.
-template <Manner kManner> const Op* barrier(Block& block, const Op& op) {
+/// The operands are the barrier's number, the count of threads, and the predicate to reduce.
+template <BarrierMode kMode> const Op* barrier(Block& block, const Op& op) {
     const auto isZero = [&](Slot slot) {
         return block.registers[slot].form == Register::Form::Uniform && block.registers[slot].value.base == 0;
     };
-    // __syncthreads() where the whole block runs as one batch: nobody is left to wait for.
-    if (kManner == Manner::Sync && block.active().isEverything && block.barriers.isIdle() && isZero(op.in[0]) &&
+    // If the whole block reaches __syncthreads() as one batch, there is no thread to wait for.
+    if (kMode == BarrierMode::Sync && block.active().isEverything && block.barriers.isIdle() && isZero(op.in[0]) &&
         isZero(op.in[1])) {
         if (block.observers) block.observers->notify(&Observer::onBarrier, 0U, block.active().set);
         return &op + 1;
@@ -35,9 +35,9 @@ template <Manner kManner> const Op* barrier(Block& block, const Op& op) {
                         error(Code::Barrier, fmt::format("uses barrier {}.", number), "Number barriers from 0 to 15."));
         block.barriers.arrive({number, static_cast<std::uint32_t>(counts.bits(thread)), warp, active.lanes[warp],
                                predicates.mask(warp),
-                               kManner == Manner::Arrive ? std::nullopt : std::optional(block.after(op))});
+                               kMode == BarrierMode::Arrive ? std::nullopt : std::optional(block.after(op))});
     }
-    return kManner == Manner::Arrive ? block.jump(op, block.after(op).pc) : nullptr;
+    return kMode == BarrierMode::Arrive ? block.jump(op, block.after(op).pc) : nullptr;
 }
 
 void decodeBarrier(Decoder& decoder, const Form& form) {
@@ -64,10 +64,10 @@ void decodeBarrier(Decoder& decoder, const Form& form) {
 void addBarrierInstructions(InstructionTable& table) {
     for (const std::string name : {"bar[.cta]", "barrier[.cta]"}) {
         const char* aligned = name.starts_with("barrier") ? "[.aligned]" : "";
-        table.add({name + ".sync" + aligned, {}, decodeBarrier, {}, barrier<Manner::Sync>});
-        table.add({name + ".arrive" + aligned, {}, decodeBarrier, {}, barrier<Manner::Arrive>});
-        table.add({name + ".red.popc" + aligned, {Type::U32}, decodeBarrier, {}, barrier<Manner::Reduce>});
-        table.add({name + ".red(.and|.or)" + aligned, {Type::Pred}, decodeBarrier, {}, barrier<Manner::Reduce>});
+        table.add({name + ".sync" + aligned, {}, decodeBarrier, {}, barrier<BarrierMode::Sync>});
+        table.add({name + ".arrive" + aligned, {}, decodeBarrier, {}, barrier<BarrierMode::Arrive>});
+        table.add({name + ".red.popc" + aligned, {Type::U32}, decodeBarrier, {}, barrier<BarrierMode::Reduce>});
+        table.add({name + ".red(.and|.or)" + aligned, {Type::Pred}, decodeBarrier, {}, barrier<BarrierMode::Reduce>});
     }
 }
 

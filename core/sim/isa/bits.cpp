@@ -1,4 +1,4 @@
-// PTX ISA, "Logic and Shift Instructions", and the integer instructions on single bits and fields.
+// This file implements PTX ISA, "Logic and Shift Instructions", and the integer instructions on single bits and fields.
 
 #include "sim/isa/family.h"
 
@@ -8,7 +8,7 @@ namespace {
 using Rule = std::optional<Affine>;
 using Word = std::uint32_t;
 
-/// The bits in which the threads of a box may differ.
+/// Returns the bits in which the threads of a box may differ.
 template <class T> T varyingBits(const Affine& value, const Box& box) {
     const std::optional<Range<T>> range = rangeOf<T>(value, box);
     if (!range) return T(-1);
@@ -109,7 +109,7 @@ struct Permute {
     }
 };
 
-/// The modes of prmt are tables of four rows of selectors, of which the first is lowest here.
+/// Each mode of prmt is a table of four rows of selectors. The first row is in the low bits of `kRows`.
 template <std::uint64_t kRows> struct PermuteByTable {
     template <class T> static T lane(T a, T b, T row) { return Permute::lane(a, b, T(kRows >> 16 * (row % 4))); }
 };

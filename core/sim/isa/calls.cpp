@@ -1,5 +1,5 @@
-// PTX ISA, "call". Arguments and results are copied between frames on each thread's stack. A function's registers
-// have fixed slots, which a call saves only where it may come back into that function.
+// This file implements PTX ISA, "call". Arguments and results are copied between frames on each thread's stack. A
+// function's registers have fixed slots, which a call saves only where it may come back into that function.
 
 #include "ptx/mangled_name.h"
 #include "sim/exec/block.h"
@@ -15,10 +15,10 @@ namespace {
 using Kind = ptx::Operand::Kind;
 
 constexpr std::uint32_t kMaxCallDepth = 4096;
-/// Of the registers that a thread's unfinished calls have saved.
+/// A thread's unfinished calls may save at most this many registers.
 constexpr std::size_t kMaxSavedValues = 1 << 15;
 
-// The operands of these ops.
+// These are the positions of the call ops' operands.
 constexpr std::size_t kFrame = 0;
 constexpr std::size_t kCallee = 1;
 
@@ -34,7 +34,7 @@ std::byte* frameOf(const Block& block, const LaneView& frames, std::uint32_t thr
     return block.memory.stackOf(thread) + (frames.bits(thread) >> AddressMap::kFrameShift);
 }
 
-/// Values in a frame that starts `startBytes` after the caller's.
+/// The values lie in a frame that starts `startBytes` after the caller's.
 struct Values {
     std::span<const FrameRange> ranges;
     std::uint64_t startBytes = 0;
@@ -52,7 +52,7 @@ void copyValues(const Block& block, const LaneSet& threads, const LaneView& fram
                 std::memcpy(first + thread * stride + target, first + thread * stride + source, fixedBytes);
             });
         };
-        const bool isPlain = frames.warpStride == 0 && !block.observers; // All frames are at one depth of their stacks.
+        const bool isPlain = frames.warpStride == 0 && !block.observers; // All frames are at one stack depth.
         if (isPlain && sizeBytes == 4)
             copyInEach(std::integral_constant<std::size_t, 4>());
         else if (isPlain && sizeBytes == 8)
@@ -66,7 +66,7 @@ void copyValues(const Block& block, const LaneSet& threads, const LaneView& fram
     }
 }
 
-/// The active threads by the function that they call, whose address is the key.
+/// Groups the active threads by the address of the function that they call.
 std::vector<LaneGroup> groupByCallee(Block& block, Slot callee) {
     if (block.registers[callee].form == Register::Form::Uniform)
         return {{block.registers[callee].value.base, block.active().set}};
@@ -148,7 +148,7 @@ template <class T> T pop(std::vector<T>& stack) {
     return value;
 }
 
-/// Where a call returns to.
+/// A call returns to this op.
 const Op* finishCall(Block& block, const Op& op) {
     const Program& program = block.grid.program;
     const CallSite& site = program.callSites[op.detail];
@@ -202,14 +202,14 @@ const Op* moveThroughFrame(Block& block, const Op& op) {
     return &op + 1;
 }
 
-/// The type in which a call passes a register or a constant.
+/// Returns the type in which a call passes a register or a constant.
 ptx::Type typePassed(const Decoder& decoder, const ptx::Operand& item, const ptx::Function* callee, std::size_t index) {
     if (item.kind == Kind::Register) return decoder.function().registers[item.index].type;
     if (callee && index < callee->paramCount) return callee->params()[index].type;
     return item.kind == Kind::Float64 ? ptx::Type::F64 : ptx::Type::B32;
 }
 
-/// `call (result), callee, (arguments), prototype`, of which only the callee must be there.
+/// Decodes `call (result), callee, (arguments), prototype`, in which only the callee is required.
 void decodeCall(Decoder& decoder, const Form&) {
     const auto listAt = [&](std::size_t index) {
         const bool isThere = index < decoder.operandCount() && decoder.operand(index).kind == Kind::List;
@@ -258,7 +258,7 @@ void decodeCall(Decoder& decoder, const Form&) {
     decoder.program().callSites.push_back(std::move(site));
 }
 
-/// PTX ISA, "Stack Manipulation Instructions". An alloca past the function's room faults where it is used.
+/// See PTX ISA, "Stack Manipulation Instructions". An alloca past the function's room faults where it is used.
 void decodeAlloca(Decoder& decoder, const Form&) {
     const std::uint64_t alignBytes =
         std::max<std::uint64_t>(decoder.operandCount() > 2 ? decoder.operand(2).bits : 0, 8);

@@ -1,4 +1,4 @@
-// PTX ISA, "Extended-Precision Integer Arithmetic Instructions".
+// This file implements PTX ISA, "Extended-Precision Integer Arithmetic Instructions".
 
 #include "sim/isa/family.h"
 
@@ -20,7 +20,7 @@ template <bool kSubtracts> struct CarryOut {
     }
 };
 
-/// A name that ends in c takes the flag in, and .cc gives it out.
+/// An instruction whose name ends in c reads the carry flag, and one with .cc writes it.
 template <class T, bool kSubtracts> void decodeWithCarry(Decoder& decoder, const Form& form) {
     static const LaneKernel kResult = kernelOf<Result<kSubtracts>, Speed::Simd, T>();
     static const LaneKernel kCarryOut = kernelOf<CarryOut<kSubtracts>, Speed::Simd, T>();

@@ -4,7 +4,7 @@
 
 namespace wd::sim {
 
-/// Follows a barrier or a collective: moves each thread's mail into `out[0]`, and its flag into `out[1]`.
+/// This op follows a barrier or a collective. It moves each thread's result into `out[0]`, and its flag into `out[1]`.
 inline const Op* takeCollectiveResult(Block& block, const Op& op) {
     const SetBits warps{block.active().set.warps};
     block.registers.writeWarps(op.out[0], [&](std::byte* lanes) {

@@ -1,4 +1,4 @@
-// PTX ISA, "Comparison and Selection Instructions".
+// This file implements PTX ISA, "Comparison and Selection Instructions".
 
 #include "sim/isa/family.h"
 #include "sim/isa/halves.h"
@@ -90,7 +90,7 @@ void decodeSetp(Decoder& decoder, const Form& form) {
     setPredicates(decoder, combined(decoder, outcomes));
 }
 
-/// The outcome for each element of a and b. Halves are compared as floats.
+/// Compares each element of a with that of b. Halves are compared as floats.
 std::vector<Slot> compareElements(Decoder& decoder, Type type) {
     const std::vector<std::string_view> modifiers = decoder.instruction().modifiers();
     const bool isSmall = isFloat(type) && type != Type::F32 && type != Type::F64;
@@ -133,7 +133,7 @@ void decodeSelectBySign(Decoder& decoder, const Form& form) {
                     decoder.destination(0, type));
 }
 
-/// Those that are made of setp and selp.
+/// Adds the instructions that are decoded into setp and selp.
 void addCompositions(InstructionTable& table) {
     using enum ptx::Type;
     const std::string modifiers = fmt::format("{}{}[.ftz]", kRelations, kLogic);

@@ -1,4 +1,4 @@
-// PTX ISA, "Control Flow Instructions", but for calls.
+// This file implements PTX ISA, "Control Flow Instructions", except calls.
 
 #include "sim/isa/control.h"
 

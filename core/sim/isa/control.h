@@ -5,22 +5,22 @@
 
 namespace wd::sim {
 
-/// To `targets[0]`.
+/// Jumps to `targets[0]`.
 const Op* jump(Block& block, const Op& op);
-/// To `targets[0]` where the predicate `in[0]` is true, else to `targets[1]`.
+/// Jumps to `targets[0]` if the predicate `in[0]` is true, and otherwise to `targets[1]`.
 const Op* branch(Block& block, const Op& op);
 /// Tells the scheduler that the active threads may be waiting for others.
 const Op* poll(Block& block, const Op& op);
-/// Stands for an instruction on clusters that was not refused before the launch.
+/// Faults at a cluster instruction that could not be refused before the launch.
 const Op* refuseCluster(Block& block, const Op& op);
 
-/// Threads that agree on a number, such as where they go next.
+/// A LaneGroup holds the threads that agree on a key, such as a branch target.
 struct LaneGroup {
     std::uint64_t key;
     LaneSet threads;
 };
 
-/// Parts `threads` by `keyOf(thread)`, which is called once for each.
+/// Groups `threads` by `keyOf(thread)`, which is called once for each thread.
 std::vector<LaneGroup> groupLanes(const LaneSet& threads, auto keyOf) {
     std::vector<LaneGroup> groups;
     for (const auto warp : SetBits{threads.warps}) {
@@ -39,13 +39,12 @@ std::vector<LaneGroup> groupLanes(const LaneSet& threads, auto keyOf) {
     return groups;
 }
 
-/// What `ret` is in this function.
+/// Returns the op for `ret` in this function.
 Op returnOp(const ptx::Function& function);
 
-/// Emits a wait for the rest of the warp, so that the next op finds it whole. Defined in warps.cpp.
+/// Emits a wait for the rest of the warp, so that the next op sees all its lanes.
 void convergeWarp(Decoder& decoder);
 
-// Defined in calls.cpp.
 Op storeInFrame(Slot frame, FrameRange range, Slot value);
 Op loadFromFrame(Slot frame, FrameRange range, Slot value);
 const Op* returnToCaller(Block& block, const Op& op);

@@ -1,4 +1,5 @@
-// PTX ISA, "cvt". decodeLanewise() applies the rounding mode, .ftz, and .sat for a floating result.
+// This file implements PTX ISA, "cvt". decodeLanewise() applies the rounding mode, .ftz, and .sat for a floating
+// result.
 
 #include "sim/isa/family.h"
 #include "sim/isa/half_bits.h"
@@ -13,7 +14,7 @@ using ptx::Type;
 
 template <class T> constexpr FloatFormat kFormatOf = std::same_as<T, Half> ? kHalf : kBfloat16;
 
-/// The value in a type that the host computes with.
+/// Converts the value to a type that the host can compute with.
 template <class T> auto asNumber(T value) {
     if constexpr (std::is_enum_v<T>)
         return toFloat(value);
@@ -21,7 +22,7 @@ template <class T> auto asNumber(T value) {
         return value;
 }
 
-/// A double that rounds to a small format as `value` does: bits that it cannot hold leave a trace in its lowest.
+/// Returns a double that rounds to a small format as `value` does. Bits that do not fit set a sticky bit.
 template <class T> double asDouble(T value) {
     if constexpr (std::integral<T> && sizeof(T) == 8) {
         constexpr T kLost = 0x7ff;
@@ -62,14 +63,14 @@ struct RoundToIntegral {
     template <class To, class From> static To lane(From a) { return fromNumber<To>(std::nearbyint(asNumber(a))); }
 };
 
-/// Always clamps. A NaN gives 0, or only the top bit where either side has 64 bits.
+/// Truncate always clamps. A NaN gives 0, or only the top bit if either type has 64 bits.
 struct Truncate {
     template <class To, class From> static To lane(From a) {
         using Limits = std::numeric_limits<To>;
         using Real = decltype(asNumber(a));
         constexpr To kOfNan = sizeof(To) == 8 || sizeof(From) == 8 ? To(To{1} << (kBitsIn<To> - 1)) : To{0};
         const Real value = asNumber(a);
-        constexpr auto kPastMost = Real(Limits::max()); // Not at run time, when the rounding mode may be another.
+        constexpr auto kPastMost = Real(Limits::max()); // The rounding mode at run time could change this value.
         const bool isInRange = value > Real(Limits::min()) && value < kPastMost;
         const To outside = std::isnan(value) ? kOfNan : value > 0 ? Limits::max() : Limits::min();
         const auto inside = static_cast<To>(isInRange ? value : 0);

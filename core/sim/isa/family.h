@@ -1,8 +1,8 @@
 #pragma once
 
-// Declares lanewise instructions. A family is a struct with a function template `lane`, which is only the arithmetic
-// of one thread, and perhaps `affine`, which does the same to affine operands where it can. The C++ types of
-// `lane` give the types of the operands and the result.
+// This file declares lanewise instructions. A family is a struct with a function template `lane`, which does the
+// arithmetic of one thread. It may also have `affine`, which does the same to affine operands where it can. The C++
+// types of `lane` give the types of the operands and the result.
 
 #include "sim/exec/simd_dispatch.h"
 #include "sim/isa/lane_function.h"
@@ -10,10 +10,10 @@
 
 namespace wd::sim {
 
-/// SIMD loops cost build time for each target, so rare instructions, and those that cannot vectorise, go without.
+/// SIMD loops cost build time for each target, so instructions that are rare or cannot vectorise are Scalar.
 enum class Speed : std::uint8_t { Simd, Scalar };
 
-/// The kernel of `Family::lane<T...>`.
+/// Returns the kernel of `Family::lane<T...>`.
 template <class Family, Speed kSpeed, class... T> LaneKernel kernelOf() {
     constexpr auto kLane = &Family::template lane<T...>;
     LaneKernel kernel = LaneFunction<kLane>::kernel();
@@ -23,7 +23,7 @@ template <class Family, Speed kSpeed, class... T> LaneKernel kernelOf() {
     return kernel;
 }
 
-/// What `Family` computes in for a PTX type. A family that marks itself `kIgnoresSign` needs half the code.
+/// LaneType is the C++ type in which `Family` computes a PTX type. A family with `kIgnoresSign` needs half the code.
 template <class Family, ptx::Type kType> struct LaneType {
     using Is = Native<kType>;
 };

@@ -1,4 +1,5 @@
-// PTX ISA, "Floating-Point Instructions". decodeLanewise() applies the rounding mode, .ftz and .sat.
+// This file implements PTX ISA, "Floating-Point Instructions". decodeLanewise() applies the rounding mode, .ftz and
+// .sat.
 
 #include "sim/isa/family.h"
 
@@ -62,14 +63,14 @@ template <bool kGreater> struct Extreme {
     }
 };
 
-/// A reciprocal times the dividend, so that a divisor past 2^126 gives zero.
+/// div.approx multiplies by a reciprocal, so a divisor above 2^126 gives zero.
 struct DivideApproximately {
     template <class T> static T lane(T a, T b) {
         return canonical(std::abs(b) > 0x1p126F ? a * std::copysign(T{0}, b) : a / b);
     }
 };
 
-/// The first guess at an f64 function, which sees and sets only the upper word.
+/// Coarse is the hardware's first guess at an f64 function. It reads and sets only the upper word.
 template <class Function> struct Coarse {
     template <class T> static T lane(T a) {
         const auto upper = [](T value) {
@@ -80,7 +81,7 @@ template <class Function> struct Coarse {
     }
 };
 
-/// PTX ISA, "testp", for which zero is normal.
+/// For testp, zero counts as normal.
 template <int... kClasses> struct IsOfClass {
     template <class T> static bool lane(T a) { return ((std::fpclassify(a) == kClasses) || ...); }
 };
@@ -91,8 +92,8 @@ struct Flush {
     }
 };
 
-/// With .ftz. The hardware judges a result too small once it is rounded to 24 digits, where the host has rounded it to
-/// a subnormal's fewer, perhaps up to the least normal number. Twice the result has all 24.
+/// Flushing applies .ftz. The hardware tests a result after rounding it to 24 bits. The host rounds a subnormal to
+/// fewer bits, perhaps up to the smallest normal number. So the test uses twice the result, which has all 24.
 template <class Family> struct Flushing {
     static float checked(float result, float doubled) {
         return std::abs(doubled) < 2 * std::numeric_limits<float>::min() ? std::copysign(0.0F, result) : result;

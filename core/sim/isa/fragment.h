@@ -6,14 +6,14 @@
 
 namespace wd::sim {
 
-/// How a warp holds a matrix. PTX ISA, "Matrix Fragments for mma", gives a figure for each shape and type, and all
-/// follow one rule: the matrix is cut into tiles of eight rows, numbered downwards first. Of each tile, a lane has
-/// a run of neighbours in one row. B is held transposed. PTX leaves WMMA's layout open; it is an H100's here, where a
-/// fragment is those of several mma.m16n8 in a row.
+/// A Fragment says how a warp holds a matrix. PTX ISA, "Matrix Fragments for mma", has a figure for each shape and
+/// type, and all follow one rule. The matrix is cut into tiles of eight rows, numbered downwards first. A lane holds a
+/// run of neighbours in one row of each tile. B is held transposed. PTX leaves WMMA's layout open, so this uses an
+/// H100's, where a fragment is those of several mma.m16n8 in a row.
 struct Fragment {
     enum class Layout : std::uint8_t {
         Operand,
-        OperandAcross, ///< Its tiles are numbered across first.
+        OperandAcross, ///< The tiles are numbered across first.
         Accumulator,
         AccumulatorTransposed,
         // mma.m8n8k4 on halves is four products, each of two quads of lanes. Their matrices lie one below the other.
@@ -50,14 +50,15 @@ struct Fragment {
         if (layout == Layout::AccumulatorTransposed) return {lane % 4 * 2 + element % 2, element / 2 * 8 + lane / 4};
         const std::uint32_t run = layout == Layout::Accumulator ? 2 : elementsPerRegister();
         const std::uint32_t across = columns / (4 * run);
-        const std::uint32_t down = layout == Layout::OperandAcross || rows == 8 ? 1 : 2; // In one band of tiles.
+        // A band is this many tiles high.
+        const std::uint32_t down = layout == Layout::OperandAcross || rows == 8 ? 1 : 2;
         const std::uint32_t tile = element / run;
         return {8 * (tile / (across * down) * down + tile % down) + lane / 4,
                 (4 * (tile / down % across) + lane % 4) * run + element % run};
     }
 };
 
-/// D = A·B + C.
+/// A Product computes D = A·B + C.
 struct Product {
     ptx::Type d, a, b, c;
     std::uint8_t m, n, k;
@@ -65,7 +66,7 @@ struct Product {
     bool aIsByColumns : 1 = false;
     bool bIsByRows : 1 = false;
 
-    /// From a shape such as "m16n8k8", and the types of D, A, B and C; A and B are f16 where they are left out.
+    /// Takes a shape such as "m16n8k8", and the types of D, A, B and C. If A and B are left out, they are f16.
     static Product of(std::string_view shape, const std::vector<ptx::Type>& types) {
         const auto numberAfter = [&](char letter) {
             const std::string_view rest = shape.substr(shape.find(letter) + 1);
@@ -75,7 +76,7 @@ struct Product {
         return {types.front(), input(1), input(2), types.back(), numberAfter('m'), numberAfter('n'), numberAfter('k')};
     }
 
-    /// A, B, C and D.
+    /// Returns the fragments of A, B, C and D.
     std::array<Fragment, 4> fragments() const {
         using enum Fragment::Layout;
         if (a != ptx::Type::F16 || k != 4) {

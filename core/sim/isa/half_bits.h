@@ -1,6 +1,6 @@
 #pragma once
 
-// Between float and the bits of f16 or bf16, in ways that vectorise.
+// These functions convert between float and the bits of f16 or bf16, in ways that vectorise.
 
 #include "sim/exec/lane_kernel.h"
 #include "sim/isa/native_types.h"
@@ -22,13 +22,13 @@ inline float toFloat(Bfloat16 value) {
     return fromBits<float>(toBits(value) << 16);
 }
 
-/// To the nearest Half or Bfloat16.
+/// Rounds to the nearest Half or Bfloat16.
 template <class To> To narrowed(float value) {
     const auto withoutLow = [](std::uint32_t bits, int count) {
         return (bits + (1U << (count - 1)) - 1 + (bits >> count & 1)) >> count;
     };
     const float size = std::abs(value);
-    // The last place of 0.5 is the least subnormal half.
+    // One ULP of the float 0.5 equals the smallest subnormal half.
     const std::uint32_t subnormal = toBits(size + 0.5F) - toBits(0.5F);
     const std::uint32_t normal = std::min(withoutLow(toBits(size) - (112U << 23), 13), 0x7c00U);
     const std::uint32_t bits = std::same_as<To, Bfloat16> ? withoutLow(toBits(size), 16)

@@ -1,5 +1,5 @@
-// PTX ISA, "Half Precision Floating-Point Instructions". They compute in double and round once. Their many modifiers
-// reach the lane function as a constant, which keeps the code small.
+// This file implements PTX ISA, "Half Precision Floating-Point Instructions". They compute in double and round once.
+// Their many modifiers reach the lane function as a constant, which keeps the code small.
 
 #include "sim/isa/halves.h"
 
@@ -39,14 +39,14 @@ Word flushed(Word bits, Word style) {
 double readElement(Word bits, Word element, Word style) {
     bits = style & kIsSingle ? bits : bits >> 16 * element << 16;
     const double value = decodeFloat(flushed(style & kIsSingle ? bits : bits >> 16, style), formatOf(style));
-    return std::copysign(value, bits >> 31 ? -1 : 1); // Of a NaN too.
+    return std::copysign(value, bits >> 31 ? -1 : 1); // A NaN also keeps its sign.
 }
 
 Word rounded(double value, Word style) {
     const FloatFormat format = formatOf(style);
     if (style & kSaturates) value = value > 0 ? std::min(value, 1.0) : 0;
     if (style & kRectifies && value <= 0) value = 0;
-    // As in floats.cpp, a result is too small if it is so when rounded to all its digits.
+    // As in floats.cpp, a result is flushed if it is too small after rounding to full precision.
     if (style & kFlushes && encodeFloat(2 * std::abs(value), format) >> format.fractionBits < 2)
         value = std::copysign(0, value);
     return encodeFloat(value, format);
@@ -62,7 +62,7 @@ template <Operation kOperation> Word elementwise(Word a, Word b, Word c, Word st
     return style & kIsPair ? element(0) | element(1) << 16 : element(0);
 }
 
-/// An inexact sum is made odd, so that it is never a tie for the rounding that follows.
+/// An inexact sum is rounded to odd, so that it is never a tie for the rounding that follows.
 double add(double a, double b, double, Word) {
     const double sum = a + b;
     const double lost = std::abs(a) > std::abs(b) ? b - (sum - a) : a - (sum - b);
@@ -98,8 +98,8 @@ float asFloat(Word halves, Word element, Word style) {
     return static_cast<float>(readElement(halves, element, style));
 }
 
-/// a·b + c on both elements of a pair, with no modifier, in a way that vectorises. The product is exact in double. The
-/// sum is made odd where it is inexact, first in double and then in float, so only the last step rounds.
+/// PlainMultiplyAdd computes a·b + c on both elements of a pair, in a way that vectorises. The product is exact in
+/// double. The sum is rounded to odd, first in double and then in float, so only the last rounding matters.
 struct PlainMultiplyAdd {
     template <class Real> static Real madeOdd(Real near, double lost) {
         const Stored<Real> bits = toBits(near);
@@ -120,7 +120,7 @@ struct PlainMultiplyAdd {
     }
 };
 
-/// Emits add, sub, mul or fma as PlainMultiplyAdd. False for another instruction, or one with a modifier that matters.
+/// Emits add, sub, mul or fma as PlainMultiplyAdd. Returns false for other instructions, or if a modifier matters.
 bool decodePlainArithmetic(Decoder& decoder, Type type, const std::vector<Slot>& in) {
     const std::string_view name = decoder.instruction().name();
     if (decoder.has("ftz") || decoder.has("sat") || decoder.has("relu")) return false;

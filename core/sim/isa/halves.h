@@ -6,11 +6,11 @@ namespace wd::sim {
 
 enum class HalfOperation : std::uint8_t { Add, Minimum, Maximum };
 
-/// A constant that tells computeHalves() the format of `type`, and the current instruction's modifiers.
+/// Returns a constant that tells computeHalves() the format of `type`, and the current instruction's modifiers.
 Slot halfStyle(Decoder& decoder, ptx::Type type);
 std::uint32_t computeHalves(HalfOperation operation, std::uint32_t a, std::uint32_t b, std::uint32_t style);
 
-/// An fma with no modifier, of f16 or bf16 or their pairs.
+/// Returns the kernel of an fma without modifiers, for f16, bf16 or their pairs.
 const LaneKernel& fusedHalvesKernel(ptx::Type type);
 
 /// Emits the conversion to float of an f16 or bf16, or of one element of a pair, with .ftz applied.

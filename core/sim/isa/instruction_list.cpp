@@ -1,4 +1,4 @@
-// The page that lists the table's instructions for users.
+// This file writes the page that lists the supported instructions for users.
 
 #include "base/text.h"
 #include "sim/exec/special_registers.h"
@@ -23,9 +23,9 @@ std::string quoted(std::string_view text) {
 
 } // namespace
 
-std::string InstructionTable::toMarkdown() const {
+std::string toMarkdown(const InstructionTable& table) {
     std::vector<std::pair<std::string_view, std::string>> rows;
-    for (const auto& [name, form] : m_forms) {
+    for (const auto& [name, form] : table.formsByName()) {
         auto row = std::ranges::find(rows, form.pattern, [](const auto& known) { return known.first; });
         if (row == rows.end()) row = rows.insert(row, {form.pattern, ""});
         if (!form.types.empty())

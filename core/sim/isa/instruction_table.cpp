@@ -2,12 +2,14 @@
 
 #include "base/text.h"
 
+#include <cassert>
+
 namespace wd::sim {
 namespace {
 
 constexpr std::string_view kGroupStarts = ".([";
 
-/// Whether the form's pattern accounts for all the instruction's modifiers but its types.
+/// Tells whether the form's pattern accounts for all the instruction's modifiers other than its types.
 bool explains(const Form& form, const ptx::Instruction& instruction) {
     std::vector<std::string_view> unexplained = instruction.modifiers();
     std::erase_if(unexplained, [](std::string_view modifier) { return ptx::typeNamed(modifier).has_value(); });
@@ -56,6 +58,7 @@ const InstructionTable& InstructionTable::instance() {
 }
 
 void InstructionTable::add(Form form) {
+    assert(form.decode && form.kernel.operands.size() <= kMaxLaneInputs);
     std::string name(form.name());
     m_forms.emplace(std::move(name), std::move(form));
 }

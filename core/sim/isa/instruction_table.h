@@ -6,20 +6,21 @@ namespace wd::sim {
 
 class Decoder;
 
-/// One supported spelling of an instruction.
+/// A Form is one supported spelling of an instruction.
 struct Form {
     using Decode = void (*)(Decoder& decoder, const Form& form);
 
-    /// The name, then modifiers in any order: `.a` is required, `(.a|.b)` is one of these, `[.a|.b]` at most one.
+    /// The name is followed by modifiers in any order: `.a` is required, `(.a|.b)` is one of these, `[.a|.b]` at most
+    /// one.
     std::string pattern;
     std::vector<ptx::Type> types;
     Decode decode = nullptr;
-    /// For a lanewise instruction. Its types are those written in the PTX; `decode` may pass constants after them.
+    /// A lanewise instruction has a kernel, with the types written in the PTX. `decode` may pass constants after them.
     LaneKernel kernel;
-    Handler handler = nullptr; ///< For another, where forms share their `decode`.
+    Handler handler = nullptr; ///< Other instructions have a handler here if several forms share one `decode`.
 
     struct Choice {
-        std::vector<std::string_view> modifiers; ///< Each with its dot.
+        std::vector<std::string_view> modifiers; ///< Each modifier includes its dot.
         bool isOptional;
     };
 
@@ -27,23 +28,24 @@ struct Form {
     std::vector<Choice> choices() const;
 };
 
-/// Every instruction that the CPU device runs. Each file of instructions/ adds its own.
+/// The table holds every instruction that the CPU device runs. Each file in this folder adds its own.
 class InstructionTable {
 public:
     static const InstructionTable& instance();
 
     void add(Form form);
-    /// The first form that matches, or null.
+    /// Returns the first form that matches, or null.
     const Form* find(const ptx::Instruction& instruction) const;
     const std::multimap<std::string, Form, std::less<>>& formsByName() const { return m_forms; }
-    /// The text of docs/instructions.md.
-    std::string toMarkdown() const;
 
 private:
     InstructionTable();
 
     std::multimap<std::string, Form, std::less<>> m_forms;
 };
+
+/// Returns the text of docs/instructions.md.
+std::string toMarkdown(const InstructionTable& table);
 
 void addIntegerInstructions(InstructionTable& table);
 void addBitInstructions(InstructionTable& table);

@@ -1,4 +1,4 @@
-// PTX ISA, "Integer Arithmetic Instructions".
+// This file implements PTX ISA, "Integer Arithmetic Instructions".
 
 #include "sim/isa/family.h"
 
@@ -119,7 +119,7 @@ template <class Family> struct Rectified {
     template <class T> static T lane(T a, T b) { return std::max(Family::lane(a, b), T{0}); }
 };
 
-/// `Family` on both halves of a word.
+/// Applies `Family` to both halves of a word.
 template <class Family, class Part> std::uint32_t onPairs(std::uint32_t a, std::uint32_t b) {
     const auto half = [&](int shift) {
         return std::uint32_t{static_cast<std::uint16_t>(Family::lane(Part(a >> shift), Part(b >> shift)))} << shift;

@@ -23,13 +23,13 @@ template <class Out, class... In, Out (*Lane)(In...)> struct LaneFunction<Lane> 
         return [&]<std::size_t... I>(std::index_sequence<I...>) { return Rule(box, *in[I]...); }(Indices());
     }
 
-    /// It runs one thread at a time; family.h adds the SIMD loop.
+    /// The kernel runs one thread at a time. family.h adds the SIMD loop.
     static LaneKernel kernel() { return {.lane = onBits, .result = kTypeOf<Out>, .operands = {kTypeOf<In>...}}; }
-    /// For a function that takes the bits of these types, and then constants.
+    /// This overload is for a function that takes the bits of these types, and then constants.
     static LaneKernel kernel(ptx::Type result, std::vector<ptx::Type> operands) {
         return {.lane = onBits, .result = result, .operands = std::move(operands)};
     }
-    /// One that outlives every op.
+    /// Returns a kernel that outlives every op.
     static const LaneKernel& shared() {
         static const LaneKernel kKernel = kernel();
         return kKernel;

@@ -1,4 +1,4 @@
-// PTX ISA, "Warp Level Matrix Multiply-Accumulate Instructions". Each op follows convergeWarp().
+// This file implements PTX ISA, "Warp Level Matrix Multiply-Accumulate Instructions". Each op follows convergeWarp().
 
 #include "base/text.h"
 #include "sim/exec/simd_dispatch.h"
@@ -19,9 +19,9 @@ using Word = std::uint32_t;
 constexpr std::size_t kMaxRegisters = 8;
 constexpr std::size_t kMaxCells = 512;
 
-/// One warp's copy of the registers of a fragment, by register and lane.
+/// Registers holds one warp's copy of a fragment, indexed by register and then by lane.
 using Registers = std::array<std::array<std::uint64_t, kWarpSize>, kMaxRegisters>;
-/// Row by row.
+/// A Matrix is stored in row-major order.
 using Matrix = std::array<double, kMaxCells>;
 
 /// All of an op's operands must be read before the first warp's results, which may replace them, are written.
@@ -139,14 +139,14 @@ const Op* multiply(Block& block, const Op& op) {
     return &op + 1;
 }
 
-/// What wmma.load or wmma.store moves. The op holds it in `offset`.
+/// A Transfer describes what wmma.load or wmma.store moves. The op holds it in `offset`.
 struct alignas(8) Transfer {
     Fragment fragment;
     bool isTransposed; ///< Memory holds the fragment's columns as its rows.
     std::array<bool, 3> padding;
 };
 
-/// Its operands are the address, the stride in elements and, for a store, the fragment.
+/// The operands are the address, the stride in elements and, for a store, the fragment.
 template <Direction kDirection> const Op* transferFragment(Block& block, const Op& op) {
     const auto transfer = std::bit_cast<Transfer>(op.offset);
     const Word sizeBytes = sizeOf(transfer.fragment.type);
@@ -173,7 +173,7 @@ template <Direction kDirection> const Op* transferFragment(Block& block, const O
 
 constexpr Fragment kTile{Type::B16, 8, 8, Fragment::Layout::Operand};
 
-/// ldmatrix and stmatrix: each group of eight lanes gives the rows of one tile. `detail` says whether to transpose.
+/// Runs ldmatrix or stmatrix. Each group of eight lanes gives the rows of one tile. `detail` asks for a transpose.
 template <Direction kDirection> const Op* transferTiles(Block& block, const Op& op) {
     constexpr Word kRowBytes = 16;
     const std::vector<LaneView> views = readOperands(block, op);

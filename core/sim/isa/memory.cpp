@@ -1,4 +1,5 @@
-// PTX ISA, "ld", "st" and "membar". Caches do not exist here, so their hints are accepted and ignored.
+// This file implements PTX ISA, "ld", "st" and "membar". Caches do not exist here, so their hints are accepted and
+// ignored.
 
 #include "sim/exec/simd_dispatch.h"
 #include "sim/isa/control.h"
@@ -15,7 +16,7 @@ template <class T> const auto kStoreStrided = WD_SIMD(storeStrided<T>);
 template <class T> const auto kGather = WD_SIMD(gather<T>);
 template <class T> const auto kScatter = WD_SIMD(scatterLanes<T>);
 
-/// Whether the block's threads all read, one element after another.
+/// Tells whether all the block's threads read consecutive elements, in the order of their lanes.
 bool liesLikeLanes(const StridedMemory& memory, std::uint64_t elementBytes, const Block& block) {
     const BlockShape& shape = block.grid.shape;
     const auto [stepX, stepY, stepZ] = memory.address.step;
@@ -27,7 +28,7 @@ bool liesLikeLanes(const StridedMemory& memory, std::uint64_t elementBytes, cons
 void lend(Block& block, Slot slot, const StridedMemory& memory, std::size_t elementBytes) {
     const std::byte* const first = memory.at({0, 0, 0});
     block.registers.borrow(slot, first);
-    // No host foresees the leap of a grid-stride loop, and not every one a load that goes on where the last ended.
+    // Hardware prefetchers miss the jump of a grid-stride loop, and some miss a load that continues the last one.
     if (memory.aheadBytes == 0) return;
     const auto sizeBytes = static_cast<std::ptrdiff_t>(block.grid.shape.threadCount * elementBytes);
     for (std::ptrdiff_t line = 0; line < sizeBytes; line += 64)

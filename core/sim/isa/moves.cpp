@@ -1,4 +1,4 @@
-// PTX ISA, "mov", "cvta" and "isspacep".
+// This file implements PTX ISA, "mov", "cvta" and "isspacep".
 
 #include "sim/isa/family.h"
 
@@ -17,7 +17,7 @@ void copyMasks(std::byte* out, const LaneView* in, std::uint32_t warps) {
     for (const auto warp : SetBits{warps}) storeAs(out + warp * warpBytes(Width::Predicate), in->mask(warp));
 }
 
-/// `mov.b64 d, {low, high}` and `mov.b64 {low, high}, a`, and likewise with four parts.
+/// Also decodes `mov.b64 d, {low, high}` and `mov.b64 {low, high}, a`, and the same with four parts.
 void decodeMove(Decoder& decoder, const Form& form) {
     const std::span<const ptx::Operand> targets = decoder.elements(0);
     const std::span<const ptx::Operand> sources = decoder.elements(1);

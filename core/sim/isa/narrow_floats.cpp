@@ -1,4 +1,4 @@
-// PTX ISA, "Alternate Floating-Point Data Formats".
+// This file implements PTX ISA, "Alternate Floating-Point Data Formats".
 
 #include "sim/isa/narrow_floats.h"
 

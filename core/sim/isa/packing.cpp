@@ -1,4 +1,5 @@
-// PTX ISA, "cvt" and "cvt.pack": the conversions that make or take pairs, and those to tf32 and fp8.
+// This file implements PTX ISA, "cvt" and "cvt.pack": the conversions that make or take pairs, and those to tf32 and
+// fp8.
 
 #include "sim/isa/lane_function.h"
 #include "sim/isa/lanewise.h"

@@ -1,4 +1,4 @@
-// The instructions on .b128, which 16-byte atomics become. Such a register is two slots, the low half first.
+// This file has the .b128 instructions, for 16-byte atomics. Such a register takes two slots, the low half first.
 
 #include "sim/decode/decoder.h"
 #include "sim/memory/access.h"
@@ -9,8 +9,8 @@ namespace {
 using ptx::Type;
 using Quadword = std::array<std::uint64_t, 2>;
 
-/// After the address, `in` holds nothing for a load, a value to store, or one to compare with and one to store.
-/// `out` takes what was there.
+/// After the address, `in` holds nothing for a load, one value for a store, and two for a compare-and-swap. `out`
+/// receives the old value.
 const Op* exchange(Block& block, const Op& op) {
     const std::size_t valueCount = op.in.size() / 2;
     const Addresses addresses(block, op, {sizeof(Quadword), valueCount == 0 ? Direction::Read : Direction::Write});

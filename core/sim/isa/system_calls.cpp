@@ -21,7 +21,7 @@ std::string readString(const Caller& caller, std::uint64_t address) {
     return text;
 }
 
-/// CUDA's printf. Each argument lies in one buffer, aligned to its own size.
+/// Printer implements CUDA's printf. The arguments lie in one buffer, each aligned to its own size.
 class Printer {
 public:
     Printer(const Caller& caller, std::uint64_t arguments) : m_caller(caller), m_next(arguments) {}
@@ -49,7 +49,7 @@ private:
         return read(m_caller, m_next - sizeBytes, sizeBytes);
     }
 
-    /// A width or a precision.
+    /// Reads a width or a precision.
     int number() {
         constexpr int kLargest = 4096;
         const bool isArgument = m_rest.starts_with('*') && !take(1).empty();

@@ -4,14 +4,13 @@
 
 namespace wd::sim {
 
-/// One thread at a call.
 struct Caller {
     Block& block;
     const Op& op;
     std::uint32_t thread;
 };
 
-/// A function that PTX declares and the driver supplies.
+/// A SystemCall is a function that PTX declares and the driver supplies.
 struct SystemCall {
     std::string_view name;
     std::size_t argumentCount;

@@ -1,8 +1,8 @@
-// PTX ISA, "Video Instructions", which CUDA calls SIMD in a word. Types, selectors and modifiers reach the lane
-// function as one constant.
+// This file implements PTX ISA, "Video Instructions", which CUDA calls SIMD in a word. Types, selectors and modifiers
+// reach the lane function as one constant.
 //
-// The scalar ones go without .sat, .min, .max, a selector on the result, and vmad. No compiler emits those, and for
-// them an H200 with CUDA 13.0 does not compute what the ISA says.
+// The scalar instructions do not support .sat, .min, .max, a selector on the result, or vmad. No compiler emits those,
+// and for them an H200 with CUDA 13.0 does not compute what the ISA says.
 
 #include "base/text.h"
 #include "sim/isa/lane_function.h"
@@ -19,12 +19,12 @@ enum class Operation : std::uint8_t { Add, Sub, Average, Distance, Min, Max, Shl
 constexpr auto kOperationNames = std::to_array<std::string_view>(
     {"add", "sub", "avrg", "absdiff", "min", "max", "shl", "shr", "eq", "ne", "lt", "le", "gt", "ge"});
 
-// A selector has a digit of four bits for each element. In a scalar instruction it is the number of a byte, or:
-constexpr Word kHalfSelector = 4; ///< Added to the number of a half.
+// A selector has four bits for each element. In a scalar instruction it is a byte's number, or one of these.
+constexpr Word kHalfSelector = 4; ///< The number of the half is added to this.
 constexpr Word kWholeWord = 6;
 
 struct Recipe {
-    std::uint64_t a : 16, b : 16; ///< Selectors.
+    std::uint64_t a : 16, b : 16; ///< These are the operands' selectors.
     std::uint64_t aIsSigned : 1, bIsSigned : 1, dIsSigned : 1;
     std::uint64_t saturates : 1, wraps : 1, accumulates : 1;
     std::uint64_t mask : 4, operation : 22;
@@ -94,7 +94,7 @@ template <Word kCount> Word packed(Word a, Word b, Word c, std::uint64_t bits) {
     return c;
 }
 
-/// The digits of an operand's selector: 0x3210 for .b3210.
+/// Returns the digits of an operand's selector, such as 0x3210 for .b3210.
 Word selectorOf(const Decoder& decoder, std::size_t index, Word count) {
     const ptx::Operand& operand = decoder.operand(index);
     if (operand.kind != ptx::Operand::Kind::Register || operand.name.empty()) {

@@ -1,4 +1,4 @@
-// PTX ISA, "shfl", "vote", "match.sync", "redux.sync", "bar.warp.sync" and "activemask".
+// This file implements PTX ISA, "shfl", "vote", "match.sync", "redux.sync", "bar.warp.sync" and "activemask".
 
 #include "sim/exec/simd_dispatch.h"
 #include "sim/isa/collective_result.h"
@@ -32,7 +32,7 @@ void elect(const WarpOperands&, Word group, CollectiveResult& out) {
 
 enum class Shuffle : std::uint8_t { Up, Down, Butterfly, Index };
 
-/// Without a branch on any lane, so that it vectorises.
+/// The loop has no branch on a lane, so that it vectorises.
 template <Shuffle kMode> void shuffleLanes(const WarpOperands& in, Word group, CollectiveResult& out) {
     std::array<Word, kWarpSize> sources;
     Word inRange = 0;
@@ -91,8 +91,8 @@ const Op* activeMask(Block& block, const Op& op) {
     return &op + 1;
 }
 
-/// `name d|p, a, b, c, members`, with as many operands as the instruction has. Without .sync, as in PTX for targets
-/// before sm_70, the members are the lanes that are active.
+/// Decodes `name d|p, a, b, c, members`, or as many of those operands as the instruction has. Without .sync, as in PTX
+/// for targets before sm_70, the members are the active lanes.
 void decodeCollective(Decoder& decoder, const Form& form) {
     const bool hasResult = decoder.instruction().name() != "bar";
     const bool hasMembers = decoder.has("sync");

@@ -5,11 +5,11 @@
 namespace wd::sim {
 namespace {
 
-/// Keeps the sectors of different buffers apart.
+/// The shift keeps the sectors of different buffers apart.
 constexpr int kRegionShift = 40;
 
-/// Nothing for what no counter covers: other state spaces, atomics in shared memory, printf, and WMMA, whose layout in
-/// lanes is the hardware's secret.
+/// Returns nothing for accesses that no counter covers: other state spaces, atomics in shared memory, printf, and WMMA,
+/// whose layout in lanes is not documented.
 std::optional<TrafficKind> kindOf(const MemoryEvent& event) {
     const std::string_view name = event.op.instruction->name();
     const bool isAtomic = name == "atom" || name == "red";

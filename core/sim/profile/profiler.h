@@ -17,7 +17,7 @@ public:
     void after(Block& block, const Op& op) override;
 
 private:
-    /// The accesses of one kind that the running op has made so far.
+    /// Pending collects the accesses of one kind that the running op has made so far.
     struct Pending {
         LaneSet threads;
         std::uint32_t sizeBytes = 0;
@@ -34,7 +34,7 @@ private:
     void countRequests(const Block& block, const Op& op, TrafficKind kind);
 
     const ObserverHost& m_observers;
-    std::vector<ProfileCounts> m_counts; ///< By site.
+    std::vector<ProfileCounts> m_counts; ///< This is indexed by site.
     std::map<std::tuple<Site, const Op*, TrafficKind>, Sample> m_samples;
     std::array<Pending, kTrafficKinds> m_pending;
     std::uint32_t m_pendingKinds = 0;

@@ -4,28 +4,28 @@
 
 namespace wd {
 
-/// From best to worst.
+/// The statuses are ordered from best to worst.
 enum class ParamStatus : std::uint8_t { Ok, Unknown, Warning, Mismatch };
 
 std::string_view nameOf(ParamStatus status);
 
 struct Verdict {
     ParamStatus status = ParamStatus::Ok;
-    std::optional<Code> code; ///< For a warning or a mismatch.
-    std::string explanation;  ///< What the kernel would really receive.
+    std::optional<Code> code; ///< Only a warning or a mismatch has a code.
+    std::string explanation;  ///< The explanation says what the kernel would really receive.
     std::string fix;
-    std::string betterType; ///< A C type that would match, where one is known.
+    std::string betterType; ///< This C type would match. It is empty if none is known.
 
     void serialize(auto& archive) { archive(status, code, explanation, fix, betterType); }
 };
 
-/// How much is known beforehand of the two sides.
-enum class Kinship : std::uint8_t {
-    None,
+/// Provenance says what is known in advance about the relation between a declaration and the PTX.
+enum class Provenance : std::uint8_t {
+    Unknown,
     SameMangledName, ///< Every type has the same name on both sides, though perhaps not the same layout.
     SameSource,      ///< The PTX has just been compiled from this declaration.
 };
 
-Verdict judgeParam(const CField& declared, const PtxParam& actual, Kinship kinship);
+Verdict checkParam(const CField& declared, const PtxParam& actual, Provenance provenance);
 
 } // namespace wd

@@ -1,4 +1,4 @@
-#include "signature/judge_param.h"
+#include "signature/param_check.h"
 
 #include "base/text.h"
 
@@ -26,7 +26,7 @@ std::string_view nounFor(Passing passing) {
     return "a scalar";
 }
 
-/// What a pointer leads to in the end: float for `float (*)[3]`.
+/// Returns the innermost element type, such as float for `float[2][3]`.
 const CType& withoutArrays(const CType& type) {
     return type.kind == Kind::Array ? withoutArrays(type.element()) : type;
 }
@@ -41,14 +41,14 @@ std::string comparableName(std::string name) {
     return name.substr(name.rfind(':') + 1);
 }
 
-/// The scalar or pointer of a struct that holds a byte.
+/// A Leaf is the scalar or pointer inside a struct that holds a given byte.
 struct Leaf {
     const CType* type = nullptr;
     std::uint64_t offsetBytes = 0;
     std::string path;
 };
 
-/// Nothing for padding, and where the byte may be read in several ways, as in a union, of which one field is listed.
+/// Returns nothing for padding, or for a byte that may be read in several ways, as in a union.
 std::optional<Leaf> leafAt(const CType& type, std::uint64_t byte, Leaf place) {
     if (type.kind == Kind::Array && type.element().sizeBytes > 0) {
         const std::uint64_t index = (byte - place.offsetBytes) / type.element().sizeBytes;
@@ -66,20 +66,20 @@ std::optional<Leaf> leafAt(const CType& type, std::uint64_t byte, Leaf place) {
     return std::nullopt;
 }
 
-class Judge {
+class ParamChecker {
 public:
-    Judge(const CField& declared, const PtxParam& actual, Kinship kinship)
-        : m_declared(declared), m_type(declared.type), m_actual(actual), m_kinship(kinship) {}
+    ParamChecker(const CField& declared, const PtxParam& actual, Provenance provenance)
+        : m_declared(declared), m_type(declared.type), m_actual(actual), m_provenance(provenance) {}
 
     Verdict verdict() const {
         if (m_type.kind == Kind::Unknown)
             return unknown("This parameter's type is not declared in any source that Warpdesk can read.");
         if (std::optional<Verdict> fault = checkPassing()) return std::move(*fault);
-        if (std::optional<Verdict> fault = m_kinship == Kinship::SameSource ? std::nullopt : checkLayout())
+        if (std::optional<Verdict> fault = m_provenance == Provenance::SameSource ? std::nullopt : checkLayout())
             return std::move(*fault);
-        const Verdict meaning = m_kinship != Kinship::None     ? Verdict{}
-                                : m_type.kind == Kind::Pointer ? checkPointer()
-                                                               : checkValue();
+        const Verdict meaning = m_provenance != Provenance::Unknown ? Verdict{}
+                                : m_type.kind == Kind::Pointer      ? checkPointer()
+                                                                    : checkValue();
         return meaning.status < ParamStatus::Warning ? checkStores().value_or(meaning) : meaning;
     }
 
@@ -127,7 +127,7 @@ private:
         return sameSize ? std::nullopt : std::optional(wrongSize());
     }
 
-    /// What the instructions show of a struct: the types of a value's fields, or the size of an array's elements.
+    /// Checks a struct against the instructions: the types of a value's fields, or the size of an array's elements.
     std::optional<Verdict> checkLayout() const {
         const auto differs = [](std::string explanation) {
             return Verdict{ParamStatus::Mismatch, Code::ParamLayout, std::move(explanation), std::string(kLayoutFix)};
@@ -284,7 +284,7 @@ private:
     const CField& m_declared;
     const CType& m_type;
     const PtxParam& m_actual;
-    Kinship m_kinship;
+    Provenance m_provenance;
 };
 
 } // namespace
@@ -294,8 +294,8 @@ std::string_view nameOf(ParamStatus status) {
     return kNames[static_cast<std::size_t>(status)];
 }
 
-Verdict judgeParam(const CField& declared, const PtxParam& actual, Kinship kinship) {
-    return Judge(declared, actual, kinship).verdict();
+Verdict checkParam(const CField& declared, const PtxParam& actual, Provenance provenance) {
+    return ParamChecker(declared, actual, provenance).verdict();
 }
 
 } // namespace wd
