@@ -36,6 +36,15 @@ Pixel specialPixel(double value) {
 
 } // namespace
 
+Palette picturePalette(ColourMap map, const Statistics& statistics, ScalarType type, std::uint64_t channels) {
+    const double low = statistics.minimum;
+    const double high = statistics.maximum;
+    if (channels > 1 && low >= 0 && (high <= 1 || type == ScalarType::U8))
+        return {map, 0, type == ScalarType::U8 ? 255.0 : 1.0};
+    if (map == ColourMap::Diverging && low < 0 && high > 0) return {map, std::min(low, -high), std::max(-low, high)};
+    return {map, low, high};
+}
+
 Pixel colourAt(ColourMap map, double fraction) {
     const std::span<const Pixel> stops = stopsOf(map);
     const double position = std::clamp(fraction, 0.0, 1.0) * static_cast<double>(stops.size() - 1);

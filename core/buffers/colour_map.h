@@ -1,5 +1,6 @@
 #pragma once
 
+#include "buffers/statistics.h"
 #include "buffers/tiles.h"
 
 namespace wd {
@@ -28,6 +29,9 @@ struct Palette {
 
     bool operator==(const Palette&) const = default;
 };
+
+/// Returns the palette that suits a picture. Colour pictures get their usual range, and a diverging map is centred.
+Palette picturePalette(ColourMap map, const Statistics& statistics, ScalarType type, std::uint64_t channels);
 
 /// `fraction` goes from 0 to 1.
 Pixel colourAt(ColourMap map, double fraction);

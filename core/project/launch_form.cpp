@@ -8,6 +8,7 @@ namespace wd {
 namespace {
 
 using Sort = FormLine::Sort;
+using LineSource = FormLine::Source;
 
 const std::string* argumentOf(const ProjectLaunch& launch, const std::string& name, std::optional<int> param) {
     const std::string* text = launch.arguments.find(name);
@@ -38,6 +39,44 @@ std::vector<ArgumentField> fieldsOf(const KernelSignature& kernel, const Project
 
 std::size_t numberOf(const FormLine& line) {
     return parseNumber<std::size_t>(line.item).value();
+}
+
+std::string unusedName(const Project& project, const std::string& name) {
+    std::string unused = name;
+    for (int number = 2; findNamed(project.buffers, unused) || project.constants.find(unused); ++number)
+        unused = name + std::to_string(number);
+    return unused;
+}
+
+LineSource sourceOf(const Project& project, std::size_t launch, const FormLine& line) {
+    if (line.isScalar()) return LineSource::Value;
+    if (line.sort == Sort::Pointer)
+        return textOf(project, launch, line) == "null" ? LineSource::Null : LineSource::Buffer;
+    if (line.sort == Sort::Expectation && !project.expectations[numberOf(line)].equals.empty())
+        return LineSource::Buffer;
+    const Contents* contents = contentsOf(project, line);
+    if (!contents) return LineSource::Compiled;
+    switch (contents->source) {
+    case Contents::Source::Fill: return static_cast<LineSource>(contents->fill);
+    case Contents::Source::Value: return LineSource::Value;
+    case Contents::Source::Values: return LineSource::Values;
+    default: return LineSource::File;
+    }
+}
+
+/// The text "1; mass = 2 * i" gives 1 to every field except mass.
+void setFormulas(Contents& contents, const std::string& text) {
+    contents.text.clear();
+    contents.fields = {};
+    for (const std::string_view part : splitOutsideBrackets(text, ';')) {
+        const std::size_t equals = part.find('=');
+        const std::string_view name = trimmed(part.substr(0, equals));
+        if (equals != std::string_view::npos && !part.substr(equals).starts_with("==") &&
+            name.find_first_of("<>!()+*/ ") == std::string_view::npos)
+            contents.fields.set(std::string(name), std::string(trimmed(part.substr(equals + 1))));
+        else if (!part.empty())
+            contents.text = part;
+    }
 }
 
 } // namespace
@@ -77,20 +116,69 @@ std::vector<FormLine> formLines(const Project& project, std::size_t launch,
     for (std::size_t i = 0; i < project.expectations.size(); ++i)
         lines.push_back({Sort::Expectation, fmt::format("expect{}", i), "expected " + project.expectations[i].buffer,
                          std::to_string(i)});
+    for (FormLine& line : lines) line.source = sourceOf(project, launch, line);
     return lines;
 }
 
+std::vector<std::string> planningKeys(std::size_t launch, const FormLine& line) {
+    constexpr std::array kTables{"", "", "constants", "buffers", "symbols", "expect"};
+    std::vector<std::string> keys;
+    if (!line.item.empty())
+        keys.push_back(fmt::format("{}.{}", kTables.at(static_cast<std::size_t>(line.sort)), line.item));
+    if (line.param) keys.push_back(fmt::format("launch.{}.args.{}", launch, line.name));
+    return keys;
+}
+
 std::string textOf(const Project& project, std::size_t launch, const FormLine& line) {
-    const std::string* text = line.sort == Sort::Constant ? project.constants.find(line.item)
-                                                          : argumentOf(project.launches[launch], line.name, line.param);
-    return text ? *text : line.name;
+    if (line.isScalar() || line.sort == Sort::Pointer) {
+        const std::string* text = line.sort == Sort::Constant
+                                      ? project.constants.find(line.item)
+                                      : argumentOf(project.launches[launch], line.name, line.param);
+        return text ? *text : line.name;
+    }
+    if (line.source == LineSource::Buffer) return project.expectations.at(numberOf(line)).equals;
+    std::string text = contentsOf(project, line)->text;
+    for (const auto& [name, formula] : contentsOf(project, line)->fields)
+        text += fmt::format("{}{} = {}", text.empty() ? "" : "; ", name, formula);
+    return text;
 }
 
 void setText(Project& project, std::size_t launch, const FormLine& line, std::string text) {
     if (line.sort == Sort::Constant)
         project.constants.set(line.item, std::move(text));
-    else
+    else if (line.sort == Sort::Argument || line.sort == Sort::Pointer)
         setArgument(project.launches[launch], line, std::move(text));
+    else if (line.source == LineSource::Buffer) // An empty name would change the line's source.
+        expectationOf(project, line).equals = text.empty() ? " " : trimmed(text);
+    else if (line.source == LineSource::Value)
+        setFormulas(contentsToEdit(project, launch, line), text);
+    else
+        contentsToEdit(project, launch, line).text = std::move(text);
+}
+
+void setSource(Project& project, std::size_t launch, const FormLine& line, LineSource source) {
+    if (source == line.source) return;
+    if (source == LineSource::Compiled) return removeItem(project, line);
+    if (source == LineSource::Null) return setArgument(project.launches[launch], line, "null");
+    if (source == LineSource::Buffer) {
+        const std::string own = line.param ? line.item : expectationOf(project, line).buffer;
+        const auto other =
+            std::ranges::find_if(project.buffers, [&](const ProjectBuffer& buffer) { return buffer.name != own; });
+        const std::string name = other == project.buffers.end() ? own : other->name;
+        if (line.param) return setArgument(project.launches[launch], line, name + " + 0");
+        expectationOf(project, line).equals = name;
+        return;
+    }
+    Contents& contents = contentsToEdit(project, launch, line);
+    Contents next = source == LineSource::Value    ? Contents{.source = Contents::Source::Value, .text = "i"}
+                    : source == LineSource::Values ? Contents{.source = Contents::Source::Values, .text = "1, 2, 3"}
+                                                   : Contents{.fill = static_cast<Fill>(source)};
+    if (next.source == contents.source && next.source != Contents::Source::Fill) return;
+    next.seed = contents.seed;
+    contents = std::move(next);
+    ProjectBuffer* buffer = line.sort == Sort::Buffer ? findNamed(project.buffers, line.item) : nullptr;
+    if (buffer && (source == LineSource::Values || buffer->shape.empty()))
+        buffer->shape = source == LineSource::Values ? "" : "gridDim.x * blockDim.x";
 }
 
 const Contents* contentsOf(const Project& project, const FormLine& line) {
@@ -101,9 +189,8 @@ const Contents* contentsOf(const Project& project, const FormLine& line) {
 
 Contents& contentsToEdit(Project& project, std::size_t launch, const FormLine& line) {
     if (line.sort == Sort::Expectation) {
-        Expectation& expectation = project.expectations.at(numberOf(line));
-        expectation.equals.clear();
-        return expectation.contents;
+        expectationOf(project, line).equals.clear();
+        return expectationOf(project, line).contents;
     }
     if (line.sort == Sort::Pointer) {
         const std::string pointed = textOf(project, launch, line);
@@ -121,6 +208,15 @@ Contents& contentsToEdit(Project& project, std::size_t launch, const FormLine& l
     return (known ? *known : items.emplace_back(ProjectBuffer{line.item})).contents;
 }
 
+Expectation& expectationOf(Project& project, const FormLine& line) {
+    return project.expectations.at(numberOf(line));
+}
+
+void addItem(Project& project, Sort sort, const std::string& name) {
+    if (sort == Sort::Constant) return project.constants.set(unusedName(project, name), "1");
+    project.buffers.push_back({unusedName(project, name), "", "1024"});
+}
+
 void removeItem(Project& project, const FormLine& line) {
     if (line.sort == Sort::Constant)
         project.constants.erase(line.item);
@@ -131,11 +227,20 @@ void removeItem(Project& project, const FormLine& line) {
                       [&](const ProjectBuffer& each) { return each.name == line.item; });
 }
 
-std::string unusedName(const Project& project, const std::string& name) {
-    std::string unused = name;
-    for (int number = 2; findNamed(project.buffers, unused) || project.constants.find(unused); ++number)
-        unused = name + std::to_string(number);
-    return unused;
+void setInputValue(Project& project, const PlannedBuffer& buffer, std::uint64_t index, const std::string& text) {
+    const bool isVariable = buffer.role == PlannedBuffer::Role::Variable;
+    ProjectBuffer* item = findNamed(isVariable ? project.symbols : project.buffers, buffer.label);
+    if (!item && isVariable) {
+        // The variable's other values stay those that it was compiled with.
+        item = &project.symbols.emplace_back(ProjectBuffer{buffer.label});
+        Bytes bytes = std::get<LiteralBuffer>(buffer.recipe).bytes;
+        bytes.resize(alignUp(bytes.size(), buffer.info.cellBytes()));
+        const Values values(buffer.info, bytes);
+        item->contents.source = Contents::Source::Values;
+        for (std::uint64_t i = 0; i < values.size(); ++i)
+            item->contents.text += (i > 0 ? ", " : "") + toText(values.typeAt(i), values.bitsAt(i));
+    }
+    if (item) item->contents.cells.set(std::to_string(index), text);
 }
 
 } // namespace wd

@@ -1,7 +1,7 @@
 #pragma once
 
-// One launch of a project as a form, with a line for each argument. Most arguments are a constant or a buffer of the
-// parameter's own name; the line of the first launch that takes such a one edits it in place.
+// A form shows one launch of a project, with a line for each argument. Most arguments are a constant or a buffer with
+// the parameter's own name. The first launch that takes such a constant or buffer edits it on the argument's line.
 
 #include "launch/packing.h"
 #include "project/first_guess.h"
@@ -10,40 +10,50 @@ namespace wd {
 
 struct FormLine {
     enum class Sort : std::uint8_t {
-        Argument, ///< Its text is in the launch.
-        Pointer,  ///< Likewise: another buffer, an offset into one, or null.
+        Argument, ///< The argument's text is stored in the launch.
+        Pointer,  ///< The launch stores another buffer's name, an offset into a buffer, or null.
         Constant,
         Buffer,
         Symbol,
         Expectation,
     };
+    /// Says where a line's data comes from. The first five are the values of Fill.
+    enum class Source : std::uint8_t { Zeros, Ones, Iota, Random, Empty, Value, Values, File, Buffer, Null, Compiled };
 
     Sort sort = Sort::Argument;
-    std::string name;  ///< Of the parameter, or else of the item.
-    std::string label; ///< "const float *x"
-    std::string item;  ///< The name of its constant, buffer or variable; the number of its expectation.
+    std::string name;  ///< This is the parameter's name, or else the item's.
+    std::string label; ///< An example is "const float *x".
+    std::string item;  ///< This names the constant, buffer or variable, or numbers the expectation.
     std::optional<int> param;
+    Source source = Source::Value;
 
+    bool isScalar() const { return sort == Sort::Argument || sort == Sort::Constant; }
     bool operator==(const FormLine&) const = default;
 };
 
-/// The launch's arguments, then the constants and buffers that no launch has as a line, the variables and the
-/// expectations. `kernels` has one for each launch; null for one that is not found.
+/// Lists the launch's arguments, then the constants and buffers that are no launch's arguments, the variables and the
+/// expectations. `kernels` has an entry for each launch, which is null where the kernel was not found.
 std::vector<FormLine> formLines(const Project& project, std::size_t launch,
                                 std::span<const KernelSignature* const> kernels, std::span<const Symbol> symbols);
+/// Returns the keys under which Planning::lines holds the line's result.
+std::vector<std::string> planningKeys(std::size_t launch, const FormLine& line);
 
-/// Of an argument or a constant.
+/// Returns the line's main text: an expression, a list of values, a path or a buffer's name.
 std::string textOf(const Project& project, std::size_t launch, const FormLine& line);
 void setText(Project& project, std::size_t launch, const FormLine& line, std::string text);
+/// Gives the line another source, with contents to start from. ProjectDraft::useFile() gives it a file.
+void setSource(Project& project, std::size_t launch, const FormLine& line, FormLine::Source source);
 
-/// Of a buffer, a variable or an expectation. Null for a variable that is as compiled.
+/// Returns the contents of a buffer, a variable or an expectation, or null for a variable that is left as compiled.
 const Contents* contentsOf(const Project& project, const FormLine& line);
-/// Gives a pointer a buffer of its own first, and adds a variable.
+/// A pointer first gets a buffer of its own, and a variable is first added to the project.
 Contents& contentsToEdit(Project& project, std::size_t launch, const FormLine& line);
-/// Takes out a constant, a buffer or an expectation, and leaves a variable as compiled.
+Expectation& expectationOf(Project& project, const FormLine& line);
+/// Adds a constant or a buffer. It gets a number after its name if that name is taken.
+void addItem(Project& project, FormLine::Sort sort, const std::string& name);
+/// Removes a constant, a buffer or an expectation. A variable goes back to its compiled value.
 void removeItem(Project& project, const FormLine& line);
-
-/// `name`, with a number where a buffer or a constant has it.
-std::string unusedName(const Project& project, const std::string& name);
+/// Stores one typed value of a buffer's input in the project.
+void setInputValue(Project& project, const PlannedBuffer& buffer, std::uint64_t index, const std::string& text);
 
 } // namespace wd

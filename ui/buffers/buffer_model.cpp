@@ -11,7 +11,7 @@ namespace {
 constexpr std::uint32_t kPageRows = 64;
 constexpr std::uint32_t kPageColumns = 32;
 constexpr int kCachedPages = 256;
-constexpr std::size_t kMostWanted = 16; ///< Older wishes have been scrolled past.
+constexpr std::size_t kMostWanted = 16; ///< Older requests are for pages that have been scrolled past.
 
 constexpr std::uint64_t windowSize(Qt::Orientation orientation) {
     return orientation == Qt::Vertical ? 16384 : 2048;

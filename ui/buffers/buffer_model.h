@@ -10,12 +10,12 @@
 
 namespace wd::ui {
 
-/// A plane as a table. It holds only the pages that views have asked for, and fetches them in the background. A
-/// view's headers keep a record of each row and column, so of a large plane the model is a window, which can be moved.
+/// Presents a plane as a table, and fetches in the background only the pages that views ask for. A view's headers keep
+/// a record of each row and column, so the model covers a movable window of a large plane.
 class BufferModel : public QAbstractTableModel {
     Q_OBJECT
 public:
-    /// Whether a cell is that of the present subject. Until it is, it shows that of the one before.
+    /// This role is false while a cell still shows its value from the previous selection.
     static constexpr int kIsFreshRole = Qt::UserRole;
 
     explicit BufferModel(RunController& runs, QObject* parent = nullptr);
@@ -26,9 +26,9 @@ public:
     Notation notation() const { return m_notation; }
     void setEditable(bool isEditable) { m_isEditable = isEditable; }
 
-    /// Of the whole plane.
+    /// Counts the rows or columns of the whole plane.
     std::uint64_t sectionCount(Qt::Orientation orientation) const;
-    /// The plane's row or column at which the window starts.
+    /// Returns the plane's row or column at which the window starts.
     std::uint64_t windowStart(Qt::Orientation orientation) const {
         return orientation == Qt::Vertical ? m_top : m_left;
     }
@@ -68,7 +68,7 @@ private:
     std::uint64_t m_left = 0;
     std::uint64_t m_revision = 0;
     mutable QCache<PageKey, Page> m_pages;
-    std::deque<PageKey> m_wanted; ///< The newest first.
+    std::deque<PageKey> m_wanted; ///< The newest request comes first.
     std::optional<PageKey> m_fetching;
 };
 

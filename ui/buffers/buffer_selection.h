@@ -1,18 +1,37 @@
 #pragma once
 
 #include "buffers/plane.h"
+#include "launch/run_plan.h"
 #include "worker/protocol.h"
 
 namespace wd::ui {
 
-/// What a view shows.
+enum BufferForm : std::uint8_t { TableForm, ImageForm, LineForm, HistogramForm };
+
+/// A selection is the part of a buffer that a view shows.
 struct BufferSelection {
     std::string label;
     BufferInfo info{.shape = {0}};
-    /// Where it is no difference, the other side is the input, and tells which cells have changed.
+    /// Unless a difference is shown, the other side is the input, which tells the cells that have changed.
     worker::Comparison of;
     bool isDifference = false;
     Plane plane;
+};
+
+/// An overlay is drawn over the picture of its target. Its map is another buffer in the worker, with a value for each
+/// cell or each value of the target. Zero is transparent, or NaN in a categorical map.
+struct Overlay {
+    BufferId target = 0;
+    PlannedBuffer map;
+    bool isCategorical = false; ///< The map's numbers identify things, such as blocks.
+};
+
+/// This holds everything that the inspectors can show of one run.
+struct RunBuffers {
+    std::vector<PlannedBuffer> buffers;
+    std::vector<PlannedExpectation> expectations;
+    std::optional<Overlay> overlay;
+    bool hasOutputs = false;
 };
 
 } // namespace wd::ui

@@ -152,7 +152,7 @@ void BufferTable::sizeCells() {
         if (header->defaultSectionSize() != pixels) header->setDefaultSectionSize(pixels);
     };
     resize(m_view->horizontalHeader(), widthOf(std::ranges::max(letters)));
-    // A column for each field of a struct.
+    // Each field of a struct gets a column of its own width.
     for (std::size_t i = 0; selection.plane.columns.size == 1 && letters.size() > 1 && i < letters.size(); ++i)
         m_view->setColumnWidth(static_cast<int>(i), widthOf(letters[i]));
     resize(m_view->verticalHeader(), metrics.height() + 5);
@@ -195,8 +195,8 @@ void BufferTable::copy() {
                                     {top, left, static_cast<std::uint32_t>(height), static_cast<std::uint32_t>(width)}};
     m_runs.inspect(
         this,
-        [request, notation = m_model->notation(), mark = QLocale().decimalPoint() == "," ? ',' : '.'](Player& session) {
-            return session.inspect(request).map([&](const std::vector<TableCell>& cells) {
+        [request, notation = m_model->notation(), mark = QLocale().decimalPoint() == "," ? ',' : '.'](Player& player) {
+            return player.inspect(request).map([&](const std::vector<TableCell>& cells) {
                 return toQt(tabulated(cells, request.area.width, notation, mark));
             });
         },

@@ -9,7 +9,7 @@ class QTableView;
 
 namespace wd::ui {
 
-/// A table over a BufferModel, with scroll bars that cover the whole plane and not only the model's window.
+/// Shows a BufferModel, with scroll bars that cover the whole plane and not only the model's window.
 class BufferTable : public QWidget {
     Q_OBJECT
 public:
@@ -18,7 +18,7 @@ public:
     BufferModel& model() { return *m_model; }
     void setSelection(const BufferSelection& selection);
     void setNotation(Notation notation);
-    /// Makes it the current cell, where it is in the plane.
+    /// Makes the value's cell current, if the plane contains it.
     void showValue(std::uint64_t value);
 
 public slots:

@@ -34,7 +34,7 @@ BuffersPanel::BuffersPanel(RunController& runs, QWidget* parent)
 }
 
 Inspector* BuffersPanel::addInspector(QWidget* corner) {
-    auto* inspector = new Inspector(m_runs, m_inspected, corner);
+    auto* inspector = new Inspector(m_runs, m_run, corner);
     m_splitter->addWidget(inspector);
     connect(inspector, &Inspector::menuOpening, this, &BuffersPanel::menuOpening);
     connect(inspector, &Inspector::projectEdited, this, &BuffersPanel::projectEdited);
@@ -47,12 +47,12 @@ void BuffersPanel::showBeside(bool isShown) {
     if (!isShown || !shown) return;
     m_second = addInspector(nullptr);
     m_splitter->setSizes({width(), width()});
-    // Another buffer of the same size, or else this one before the run.
-    const auto other = std::ranges::find_if(m_inspected.buffers, [&](const PlannedBuffer& each) {
+    // The second inspector shows another buffer of the same size, or else this buffer before the run.
+    const auto other = std::ranges::find_if(m_run.buffers, [&](const PlannedBuffer& each) {
         return each.id != shown->id && each.info.cellCount() == shown->info.cellCount();
     });
-    m_second->showBuffers(other == m_inspected.buffers.end() ? shown->id : other->id);
-    if (other == m_inspected.buffers.end()) m_second->choose(shown->id, Stage::Input);
+    m_second->showBuffers(other == m_run.buffers.end() ? shown->id : other->id);
+    if (other == m_run.buffers.end()) m_second->choose(shown->id, Stage::Input);
     m_second->setForm(m_first->form());
 
     const auto follow = [](ImageView* leader, ImageView* follower) {
@@ -69,7 +69,7 @@ void BuffersPanel::showBeside(bool isShown) {
 }
 
 void BuffersPanel::showReport(const RunReport& report) {
-    m_inspected = {report.buffers, report.plan->expectations, std::nullopt, report.hasOutputs};
+    m_run = {report.buffers, report.plan->expectations, std::nullopt, report.hasOutputs};
     m_plannedCount = report.buffers.size();
     m_likeliestOutput = report.plan->likeliestOutput;
     m_outdated->hide();
@@ -79,7 +79,7 @@ void BuffersPanel::showReport(const RunReport& report) {
 }
 
 void BuffersPanel::showBuffers() {
-    m_pages->setCurrentIndex(m_inspected.buffers.empty() ? 0 : 1);
+    m_pages->setCurrentIndex(m_run.buffers.empty() ? 0 : 1);
     for (Inspector* inspector : {m_first, m_second})
         if (inspector) inspector->showBuffers(m_likeliestOutput);
 }
@@ -112,16 +112,16 @@ void BuffersPanel::showFailure(BufferId id, std::uint64_t offsetBytes) {
 }
 
 void BuffersPanel::showExtraBuffers(std::vector<PlannedBuffer> buffers) {
-    m_inspected.buffers.resize(m_plannedCount);
-    std::ranges::move(buffers, std::back_inserter(m_inspected.buffers));
+    m_run.buffers.resize(m_plannedCount);
+    std::ranges::move(buffers, std::back_inserter(m_run.buffers));
     showBuffers();
 }
 
 void BuffersPanel::showOverlay(std::optional<Overlay> overlay) {
-    m_inspected.overlay = std::move(overlay);
-    if (!m_inspected.overlay) return refresh();
-    m_first->choose(m_inspected.overlay->target);
-    m_first->setForm(Inspector::ImageForm);
+    m_run.overlay = std::move(overlay);
+    if (!m_run.overlay) return refresh();
+    m_first->choose(m_run.overlay->target);
+    m_first->setForm(ImageForm);
 }
 
 } // namespace wd::ui

@@ -8,29 +8,29 @@ namespace wd::ui {
 
 class StepPlayer;
 
-/// The buffers of the last run in one inspector, or two side by side.
+/// Shows the buffers of the last run in one inspector, or in two side by side.
 class BuffersPanel : public QWidget {
     Q_OBJECT
 public:
     explicit BuffersPanel(RunController& runs, QWidget* parent = nullptr);
 
     void showReport(const RunReport& report);
-    /// After a run that failed while the user typed: all stays as it is drawn, until the next report.
+    /// Freezes the views until the next report. It is called after a run that failed while the user typed.
     void keepLastPicture();
     /// Fetches what is shown again, after the worker's buffers have changed.
     void refresh();
     /// Shows the difference from another stage of the buffer in front.
     void compareWith(Stage stage);
     void showCell(BufferId id, std::uint64_t offsetBytes);
-    /// The difference from what is expected of it, at the worst cell.
+    /// Shows how the buffer differs from its expectation, and goes to the given cell.
     void showFailure(BufferId id, std::uint64_t offsetBytes);
-    /// Further buffers that the worker holds, such as copies of shared memory. The next report takes them away.
+    /// Adds other buffers that the worker holds, such as copies of shared memory. The next report removes them.
     void showExtraBuffers(std::vector<PlannedBuffer> buffers);
-    /// Likewise.
+    /// The next report removes the overlay.
     void showOverlay(std::optional<Overlay> overlay);
 
 signals:
-    /// For the cell at this offset. The receiver may add to the menu.
+    /// The menu belongs to the cell at this offset. The receiver may add to it.
     void menuOpening(QMenu& menu, const wd::PlannedBuffer& buffer, quint64 offsetBytes);
     /// The receiver changes the project and runs it.
     void projectEdited(const std::function<void(wd::Project&)>& edit);
@@ -41,7 +41,7 @@ private:
     void showBuffers();
 
     RunController& m_runs;
-    Inspected m_inspected;
+    RunBuffers m_run;
     std::size_t m_plannedCount = 0;
     std::optional<BufferId> m_likeliestOutput;
     QStackedWidget* m_pages;
@@ -49,7 +49,7 @@ private:
     QLabel* m_outdated;
     StepPlayer* m_player;
     Inspector* m_first = nullptr;
-    Inspector* m_second = nullptr; ///< While two are shown.
+    Inspector* m_second = nullptr; ///< This is null while only one inspector is shown.
 };
 
 } // namespace wd::ui

@@ -7,14 +7,14 @@
 
 namespace wd::ui {
 
-/// A plane as a picture that can be dragged, and zoomed down to numbered cells, with its legend.
+/// Shows a plane as a picture with a legend. The user can drag it, and zoom in until the cells show their numbers.
 class ImageView : public QWidget {
     Q_OBJECT
 public:
-    /// The part that is in sight.
+    /// A camera says which part of the plane is visible.
     struct Camera {
-        QPointF centre;   ///< In cells.
-        double scale = 0; ///< Pixels for a cell; 0 fits the whole plane.
+        QPointF centre;   ///< The unit is one cell.
+        double scale = 0; ///< This counts pixels per cell. 0 fits the whole plane.
     };
 
     explicit ImageView(RunController& runs, QWidget* parent = nullptr);
@@ -22,9 +22,9 @@ public:
     /// A plane of the same size keeps the camera.
     void setSelection(const BufferSelection& selection);
     void setColours(const Palette& palette, const Statistics& statistics);
-    /// A plane of the same size that lies over the picture; an empty subject takes it away.
+    /// Draws a plane of the same size over the picture. An empty selection removes the overlay.
     void setOverlay(const BufferSelection& selection, const Palette& palette);
-    /// Marks its cell, and comes close enough to read it.
+    /// Marks the value's cell, and zooms in until it can be read.
     void showValue(std::uint64_t value);
     const Camera& camera() const { return m_camera; }
     void setCamera(const Camera& camera);
@@ -34,7 +34,7 @@ signals:
     void moved();
     void valueChosen(quint64 value);
     void menuRequested(const QPoint& globalPoint);
-    /// "x[2, 17] = 0.5"; empty when the pointer is on no cell.
+    /// The text is like "x[2, 17] = 0.5", or empty when the pointer is on no cell.
     void pointed(const QString& text);
 
 protected:

@@ -1,73 +1,97 @@
 #include "ui/buffers/inspector.h"
 
+#include "project/launch_form.h"
 #include "ui/buffers/buffer_table.h"
 #include "ui/buffers/image_view.h"
 #include "ui/buffers/plot_view.h"
+#include "ui/buffers/save_buffer_dialog.h"
 #include "ui/common/qt_text.h"
 #include "ui/common/theme.h"
-#include "ui/common/widgets.h"
 
 #include <QAbstractItemView>
-#include <QComboBox>
-#include <QLineEdit>
-
-#include <cmath>
+#include <QMenu>
 
 namespace wd::ui {
-namespace {
 
-using Role = PlannedBuffer::Role;
-
-constexpr int kIdRole = Qt::UserRole;
-constexpr int kStageRole = Qt::UserRole + 1;
-constexpr int kIsFileRole = Qt::UserRole + 2; ///< Of the entries that ask for an expectation.
-constexpr int kAllChannels = -1;
-
-std::optional<double> numberIn(const QString& text) {
-    const Result<std::uint64_t> bits = parseScalar(ScalarType::F64, text.toStdString());
-    return bits ? std::optional(toDouble(ScalarType::F64, *bits)) : std::nullopt;
+Inspector::Inspector(RunController& runs, const RunBuffers& run, QWidget* corner, QWidget* parent)
+    : QWidget(parent), m_runs(runs), m_run(run), m_table(new BufferTable(runs)), m_image(new ImageView(runs)),
+      m_plot(new PlotView(runs)) {
+    m_stage->setEnabled(false);
+    m_note->setAlignment(Qt::AlignRight);
+    addActions(m_viewBar->actions());
+    for (QWidget* view : std::initializer_list<QWidget*>{m_table, m_image, m_plot}) m_views->addWidget(view);
+    QToolButton* save =
+        toolButton("saveBuffer", "save", {}, tr("Save the buffer as .npy, CSV, .mat, an image or raw bytes"));
+    connect(save, &QToolButton::clicked, this, [this] {
+        if (buffer()) askToSaveBuffer(this, m_runs, *buffer(), stage(), std::bind_front(&Inspector::note, this));
+    });
+    QHBoxLayout* firstRow = row({m_buffer, m_stage, m_form, m_comparison->list(), save});
+    if (corner) firstRow->addWidget(corner);
+    for (const auto& [box, share] : {std::pair(m_buffer, 3), std::pair(m_comparison->list(), 2)}) {
+        box->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
+        firstRow->setStretchFactor(box, share);
+    }
+    auto* layout = new QVBoxLayout(this);
+    layout->setContentsMargins({});
+    layout->setSpacing(3);
+    layout->addLayout(firstRow);
+    layout->addWidget(m_viewBar);
+    layout->addWidget(m_comparison);
+    layout->addWidget(m_views, 1);
+    layout->addLayout(m_lastRow);
+    connectControls();
 }
 
-} // namespace
+void Inspector::connectControls() {
+    connect(m_buffer, &QComboBox::activated, this, &Inspector::adoptBuffer);
+    for (const QComboBox* box : {m_stage, m_form}) connect(box, &QComboBox::activated, this, &Inspector::refresh);
+    connect(m_comparison, &ComparisonBar::changed, this, &Inspector::refresh);
+    connect(m_comparison, &ComparisonBar::valueChosen, this, &Inspector::showValue);
+    connect(m_comparison, &ComparisonBar::projectEdited, this, &Inspector::projectEdited);
+    connect(m_viewBar, &ViewBar::sliceChanged, this, &Inspector::refresh);
+    connect(m_viewBar, &ViewBar::notationChosen, m_table, &BufferTable::setNotation);
+    connect(m_viewBar, &ViewBar::findRequested, this, &Inspector::findNext);
+    connect(m_viewBar, &ViewBar::coloursChanged, this, [this] {
+        note({});
+        showColours();
+    });
+    connect(m_viewBar, &ViewBar::indexEntered, this, [this](const QString& index) {
+        const Result<std::uint64_t> value = valueAtIndex(m_info, m_viewBar->slice(), index.toStdString());
+        value ? showValue(*value) : noteProblem(value.error());
+    });
+    const auto remember = [this](quint64 value) { m_current = value; };
+    connect(m_table, &BufferTable::valueChosen, this, remember);
+    connect(m_image, &ImageView::valueChosen, this, remember);
+    connect(m_table, &BufferTable::menuRequested, this, &Inspector::showMenu);
+    connect(m_image, &ImageView::menuRequested, this, &Inspector::showMenu);
+    connect(m_table, &BufferTable::noted, this, &Inspector::note);
+    connect(m_image, &ImageView::pointed, this, &Inspector::note);
+    connect(&m_table->model(), &BufferModel::valueTyped, this, &Inspector::typeValue);
+}
 
 const PlannedBuffer* Inspector::buffer() const {
-    const auto found =
-        std::ranges::find(m_inspected.buffers, m_buffer->currentData(kIdRole).toUInt(), &PlannedBuffer::id);
-    return m_buffer->currentIndex() < 0 || found == m_inspected.buffers.end() ? nullptr : &*found;
-}
-
-const PlannedExpectation* Inspector::expectation() const {
-    const auto found = std::ranges::find(m_inspected.expectations, buffer()->id, &PlannedExpectation::buffer);
-    return found == m_inspected.expectations.end() ? nullptr : &*found;
-}
-
-Inspector::Form Inspector::form() const {
-    return static_cast<Form>(m_form->currentIndex());
-}
-
-Slice Inspector::slice() const {
-    return {m_shape->text().toStdString(), m_slice->text().toStdString()};
+    const auto found = std::ranges::find(m_run.buffers, m_buffer->currentData().toUInt(), &PlannedBuffer::id);
+    return m_buffer->currentIndex() < 0 || found == m_run.buffers.end() ? nullptr : &*found;
 }
 
 void Inspector::showBuffers(std::optional<BufferId> preferred) {
     m_buffer->clear();
-    for (const PlannedBuffer& each : m_inspected.buffers) {
+    for (const PlannedBuffer& each : m_run.buffers) {
         m_buffer->addItem(toQt(each.label + "   " + toText(each.info)), each.id);
         if (each.label == m_label) preferred = each.id;
     }
     m_buffer->setCurrentIndex(std::max(0, preferred ? m_buffer->findData(*preferred) : 0));
-    // Where there is no output the choice is forced, and is not kept.
-    if (m_stage->isEnabled() != m_inspected.hasOutputs)
-        m_stage->setCurrentIndex(static_cast<int>(m_inspected.hasOutputs ? Stage::Output : Stage::Input));
-    m_stage->setEnabled(m_inspected.hasOutputs);
+    // A run without outputs forces the stage Before, but only until a run has outputs again.
+    if (m_stage->isEnabled() != m_run.hasOutputs)
+        m_stage->setCurrentIndex(static_cast<int>(m_run.hasOutputs ? Stage::Output : Stage::Input));
+    m_stage->setEnabled(m_run.hasOutputs);
     adoptBuffer();
-    if (buffer() && expectation() && std::exchange(m_wantsExpected, false)) compareWith(std::nullopt);
 }
 
 void Inspector::choose(BufferId id, Stage stage) {
     if (m_buffer->findData(id) < 0) return;
     m_buffer->setCurrentIndex(m_buffer->findData(id));
-    if (m_inspected.hasOutputs) m_stage->setCurrentIndex(static_cast<int>(stage));
+    if (m_run.hasOutputs) m_stage->setCurrentIndex(static_cast<int>(stage));
     adoptBuffer();
 }
 
@@ -76,225 +100,115 @@ void Inspector::adoptBuffer() {
     const BufferInfo& info = buffer()->info;
     const bool isFirst = m_label.empty();
     if (info.cellShape() != m_info.cellShape()) {
-        m_shape->clear();
-        m_slice->clear();
+        m_viewBar->setSlice({});
         m_current.reset();
     }
     if (std::exchange(m_label, buffer()->label) != m_label) {
-        m_range->clear();
+        m_viewBar->clearRange();
         const bool isPicture =
             info.cellShape().size() > 1 && planeOf(info, {}, Folding::Image).value_or(Plane{}).columns.size >= 16;
         if (isFirst || (form() == ImageForm && !isPicture)) m_form->setCurrentIndex(isPicture ? ImageForm : TableForm);
     }
     m_info = info;
-    listComparisons();
-    refresh();
-}
-
-void Inspector::listComparisons() {
-    const QString chosen = m_against->currentText();
-    m_against->clear();
-    m_against->addItem(tr("Difference…"));
-    const auto add = [&](const QString& text, BufferId id, Stage stage) {
-        m_against->addItem(text, id);
-        m_against->setItemData(m_against->count() - 1, static_cast<int>(stage), kStageRole);
-    };
-    if (expectation()) add(tr("vs expected"), expectation()->expected, Stage::Output);
-    add(tr("vs input"), buffer()->id, Stage::Input);
-    add(tr("vs previous run"), buffer()->id, Stage::Previous);
-    add(tr("vs other device"), buffer()->id, Stage::OtherDevice);
-    for (const PlannedBuffer& other : m_inspected.buffers)
-        if (other.id != buffer()->id && other.role != Role::Expected && other.info.valueCount() == m_info.valueCount())
-            add(tr("vs buffer %1").arg(toQt(other.label)), other.id, Stage::Output);
-    for (const bool isFile : {true, false}) {
-        if (buffer()->role == Role::Expected) break;
-        m_against->addItem(isFile ? tr("vs a file…") : tr("vs an expression…"));
-        m_against->setItemData(m_against->count() - 1, isFile, kIsFileRole);
-    }
-    m_against->setCurrentIndex(std::max(0, m_against->findText(chosen)));
-    for (const QComboBox* box : {m_buffer, m_against})
+    m_comparison->showBuffer(*buffer());
+    for (const QComboBox* box : {m_buffer, m_comparison->list()})
         box->view()->setMinimumWidth(box->view()->sizeHintForColumn(0) + 4 * fontMetrics().averageCharWidth());
-}
-
-void Inspector::chooseComparison() {
-    if (const QVariant isFile = m_against->currentData(kIsFileRole); isFile.isValid()) {
-        m_against->setCurrentIndex(0);
-        askForExpectation(isFile.toBool());
-    } else if (expectation() && m_against->currentIndex() == 1) {
-        const auto [absolute, relative, ulps] = expectation()->tolerance;
-        for (std::size_t i = 0; const double amount : {absolute, relative, static_cast<double>(ulps)})
-            m_tolerances.at(i++)->setText(amount == 0 ? QString() : toQt(fmt::format("{}", amount)));
-    }
     refresh();
 }
 
-void Inspector::compareWith(std::optional<Stage> stage) {
-    if (!buffer() || (!stage && !expectation())) return;
-    m_against->setCurrentIndex(stage ? m_against->findData(static_cast<int>(*stage), kStageRole) : 1);
-    chooseComparison();
-}
-
-void Inspector::setForm(Form form) {
+void Inspector::setForm(BufferForm form) {
     m_form->setCurrentIndex(form);
     refresh();
 }
 
 Result<BufferSelection> Inspector::selectionFor(Folding folding) const {
     return attempt([&] {
-        BufferSelection selection{
-            m_label,
-            m_info,
-            {{buffer()->id, static_cast<Stage>(m_stage->currentIndex())}, {buffer()->id, Stage::Input}},
-            m_against->currentIndex() > 0,
-            require(planeOf(m_info, slice(), folding))};
-        if (!selection.isDifference) return selection;
-        const auto amount = [](const QLineEdit* edit) {
-            const std::optional<double> number = edit->text().trimmed().isEmpty() ? 0 : numberIn(edit->text());
-            if (!(number >= 0))
-                wd::raise(Code::ArgRange, fmt::format("\"{}\" is not a tolerance.", edit->text().toStdString()),
-                          "Give a number such as 1e-6.");
-            return *number;
-        };
-        selection.of.other = {m_against->currentData(kIdRole).toUInt(),
-                              static_cast<Stage>(m_against->currentData(kStageRole).toInt())};
-        selection.of.tolerance = {amount(m_tolerances[0]), amount(m_tolerances[1]),
-                                  static_cast<std::uint64_t>(std::min(amount(m_tolerances[2]), 0x1p63))};
+        BufferSelection selection{m_label, m_info, {{buffer()->id, stage()}, {buffer()->id, Stage::Input}}};
+        selection.plane = require(planeOf(m_info, m_viewBar->slice(), folding));
+        m_comparison->applyTo(selection);
         return selection;
     });
 }
 
+std::optional<Plane::Place> Inspector::placeOf(std::uint64_t value) const {
+    return planeOf(m_info, m_viewBar->slice(), Folding::Image).value_or(Plane{}).placeOf(value);
+}
+
 void Inspector::refresh() {
     if (!buffer()) return;
-    m_shape->setPlaceholderText(
-        toQt("Shape: " + join(m_info.cellShape(), ", ", [](std::uint64_t size) { return std::to_string(size); })));
-    m_slice->setPlaceholderText(toQt("Slice: [" + defaultIndex(m_info, slice()) + "]"));
+    m_views->setCurrentIndex(std::min<int>(form(), LineForm));
     const Result<BufferSelection> table = selectionFor(Folding::Table);
-    if (!table) {
-        showControls();
-        return note(toQt(table.error().message + " " + table.error().fix), true);
-    }
+    if (!table) return noteProblem(table.error());
     note({});
     m_picture = *selectionFor(Folding::Image);
-
-    constexpr std::uint64_t kMostListed = 512;
-    const std::uint64_t channels = m_picture.plane.channels.size;
-    const std::vector<CellField> fields = m_info.cellFields();
-    const QString chosen = m_channel->currentText();
-    m_channel->clear();
-    if (channels > 1 && (form() != ImageForm || (channels <= 4 && m_info.isUniform() && !m_info.isComplex)))
-        m_channel->addItem(form() != ImageForm ? tr("all") : QString("RGBA").left(static_cast<qsizetype>(channels)),
-                           kAllChannels);
-    for (std::uint64_t i = 0; i < std::min(channels, kMostListed) && channels > 1; ++i)
-        m_channel->addItem(fields.size() > 1 ? toQt(fields[i].name)
-                                             : tr("channel %1").arg(m_picture.plane.channels.indexAt(i)),
-                           static_cast<int>(i));
-    m_channel->setCurrentIndex(std::max(0, m_channel->findText(chosen)));
-    if (const int channel = m_channel->currentData().toInt();
-        form() != TableForm && m_channel->count() > 0 && channel != kAllChannels)
-        m_picture.plane = m_picture.plane.channel(static_cast<std::uint64_t>(channel));
-
-    showControls();
-    m_table->model().setEditable(table->of.buffer.stage == Stage::Input && buffer()->role != Role::Expected);
+    m_viewBar->adaptTo(m_picture, form());
+    m_table->model().setEditable(stage() == Stage::Input && buffer()->role != PlannedBuffer::Role::Expected);
     m_table->setSelection(*table);
     summarize();
 }
 
-/// The picture waits for its range, so that it is never drawn in the colours of the one before.
+/// The picture waits for its statistics, so that it is never drawn in the colour range of the previous picture.
 void Inspector::summarize() {
-    using Summary = std::pair<Result<Statistics>, std::optional<Result<Difference>>>;
     m_runs.inspect(
         this,
-        [selection = m_picture](Player& session) {
-            return Summary(session.inspect(worker::Summarize{selection.of.buffer, selection.plane}),
-                           selection.isDifference ? std::optional(session.inspect(worker::Compare{selection.of}))
-                                                  : std::nullopt);
+        [selection = m_picture](Player& player) {
+            return std::pair(player.inspect(worker::Summarize{selection.of.buffer, selection.plane}),
+                             selection.isDifference ? player.inspect(worker::Compare{selection.of}) : Difference{});
         },
-        [this, revision = ++m_revision](const Summary& summary) {
+        [this, revision = ++m_revision](const std::pair<Result<Statistics>, Result<Difference>>& summary) {
             if (revision != m_revision) return;
             const auto& [statistics, difference] = summary;
             m_statistics = statistics.value_or(Statistics{});
             m_statisticsText->setText(toQt(statistics ? toText(*statistics) : statistics.error().message));
-            m_difference = difference && *difference ? std::optional(**difference) : std::nullopt;
-            const bool differs = m_difference && m_difference->differingCount > 0;
-            const std::string text = !difference    ? ""
-                                     : m_difference ? (differs ? "✗ " : "✓ ") + toText(*m_difference, m_info)
-                                                    : difference->error().message + " " + difference->error().fix;
-            m_differenceText->setText(toQt(text));
-            m_differenceText->setToolTip(
-                plainTip(m_difference ? text + "\nLargest errors: " + toText(m_difference->largest) : text));
-            setTextColour(m_differenceText, !m_difference ? theme().warning : differs ? theme().bad : theme().good);
-            m_worst->setEnabled(differs);
+            m_largestError = difference ? difference->largest.absolute : 0;
+            m_comparison->showDifference(difference);
             m_image->setSelection(m_picture);
-            showOverlay(m_picture);
+            showOverlay();
             showColours();
         });
 }
 
 void Inspector::showColours() {
-    Palette palette{static_cast<ColourMap>(m_colours->currentIndex()), m_statistics.minimum, m_statistics.maximum};
-    if (m_picture.isDifference) {
-        const double largest = m_difference ? m_difference->largest.absolute : 0;
-        palette = {ColourMap::Heat, 0, largest > 0 && std::isfinite(largest) ? largest : 1};
-    } else if (form() == ImageForm && m_picture.plane.channels.size > 1 && palette.low >= 0 &&
-               (palette.high <= 1 || m_info.type == ScalarType::U8)) {
-        std::tie(palette.low, palette.high) = std::pair(0, m_info.type == ScalarType::U8 ? 255 : 1);
-    } else if (form() == ImageForm && palette.map == ColourMap::Diverging && palette.low < 0 && palette.high > 0) {
-        palette.high = std::max(-palette.low, palette.high);
-        palette.low = -palette.high;
-    }
-    if (const QStringList bounds = m_range->text().split(','); !m_range->text().trimmed().isEmpty()) {
-        const std::optional<double> low = numberIn(bounds.front());
-        const std::optional<double> high = numberIn(bounds.back());
-        if (bounds.size() == 2 && low && high && std::isfinite(*low) && std::isfinite(*high))
-            std::tie(palette.low, palette.high) = std::tie(*low, *high);
-        else
-            note(tr("Give the range as two numbers, such as 0, 1.5."), true);
-    }
-    Statistics legend = m_picture.isDifference ? Statistics{} : m_statistics;
-    if (m_difference) legend.infinityCount = std::isinf(m_difference->largest.absolute) ? 1 : 0;
-    m_image->setColours(palette, legend);
-    const std::optional<Plane::Place> place =
-        planeOf(m_info, slice(), Folding::Image).value_or(Plane{}).placeOf(m_current.value_or(0));
-    m_plot->setSelection(m_picture, form() == HistogramForm ? PlotView::Kind::Histogram : PlotView::Kind::Line,
-                         place ? place->row : 0, palette.low, palette.high);
+    Palette palette{m_viewBar->colourMap(), m_statistics.minimum, m_statistics.maximum};
+    if (m_picture.isDifference)
+        palette = {ColourMap::Heat, 0, m_largestError > 0 && qIsFinite(m_largestError) ? m_largestError : 1};
+    else if (form() == ImageForm)
+        palette = picturePalette(palette.map, m_statistics, m_info.type, m_picture.plane.channels.size);
+    if (!m_viewBar->applyRange(palette))
+        noteProblem(error(Code::ArgRange, "That is not a range.", "Give two numbers, such as 0, 1.5."));
+    m_image->setColours(palette,
+                        m_picture.isDifference ? Statistics{.infinityCount = qIsInf(m_largestError)} : m_statistics);
+    m_plot->setSelection(m_picture, form(), placeOf(m_current.value_or(0)).value_or(Plane::Place{}).row, palette.low,
+                         palette.high);
 }
 
-void Inspector::showOverlay(const BufferSelection& picture) {
-    const std::optional<Overlay>& overlay = m_inspected.overlay;
-    if (!overlay || overlay->target != picture.of.buffer.id || overlay->map.info.valueCount() == 0)
+void Inspector::showOverlay() {
+    const std::optional<Overlay>& overlay = m_run.overlay;
+    if (!overlay || overlay->target != m_picture.of.buffer.id || overlay->map.info.valueCount() == 0)
         return m_image->setOverlay({}, {});
-    BufferSelection selection{
-        overlay->map.label, overlay->map.info, {{overlay->map.id}, {overlay->map.id}}, false, picture.plane.channel(0)};
-    const std::uint64_t valuesForOne = std::max<std::uint64_t>(1, m_info.valueCount() / selection.info.valueCount());
+    const PlannedBuffer& map = overlay->map;
+    BufferSelection selection{map.label, map.info, {{map.id}, {map.id}}, false, m_picture.plane.channel(0)};
+    const std::uint64_t valuesForOne = std::max<std::uint64_t>(1, m_info.valueCount() / map.info.valueCount());
     for (std::uint64_t* values :
          {&selection.plane.first, &selection.plane.rows.stride, &selection.plane.columns.stride})
         *values /= valuesForOne;
-    m_runs.ask(
-        this, worker::Summarize{selection.of.buffer},
-        [=, this, revision = m_revision, isCategorical = overlay->isCategorical](const Result<Statistics>& statistics) {
-            if (revision == m_revision && statistics)
-                m_image->setOverlay(
-                    selection, {isCategorical ? ColourMap::Categories : ColourMap::Heat, 0, statistics->maximum, true});
-        });
+    const ColourMap colours = overlay->isCategorical ? ColourMap::Categories : ColourMap::Heat;
+    m_runs.ask(this, worker::Summarize{selection.of.buffer},
+               [=, this, revision = m_revision](const Result<Statistics>& statistics) {
+                   if (revision == m_revision && statistics)
+                       m_image->setOverlay(selection, {colours, 0, statistics->maximum, true});
+               });
 }
 
 void Inspector::showValue(std::uint64_t value) {
     if (!buffer() || value >= m_info.valueCount()) return;
-    const auto planeNow = [&] { return planeOf(m_info, slice(), Folding::Image).value_or(Plane{}); };
-    if (!planeNow().placeOf(value)) {
-        m_slice->setText(toQt(indexThrough(m_info, slice(), value).value_or("")));
-        if (!planeNow().placeOf(value)) {
-            m_shape->clear();
-            m_slice->setText(toQt(indexThrough(m_info, {}, value).value_or("")));
-        }
+    // The user's own shape is kept if some slice of it holds the value.
+    for (const Slice& slice : {m_viewBar->slice(), Slice{}}) {
+        if (placeOf(value)) break;
+        m_viewBar->setSlice({slice.shape, indexThrough(m_info, slice, value).value_or("")});
         refresh();
     }
-    const Plane::Place place = planeNow().placeOf(value).value_or(Plane::Place{});
-    if (const int entry = m_channel->findData(static_cast<int>(place.channel));
-        entry >= 0 && m_channel->currentData() != kAllChannels && entry != m_channel->currentIndex()) {
-        m_channel->setCurrentIndex(entry);
-        refresh();
-    }
+    if (m_viewBar->showChannel(placeOf(value).value_or(Plane::Place{}).channel)) refresh();
     if (form() == HistogramForm) setForm(TableForm);
     m_current = value;
     m_table->showValue(value);
@@ -304,16 +218,31 @@ void Inspector::showValue(std::uint64_t value) {
     note(toQt(m_label + m_info.indexText(value)));
 }
 
-void Inspector::goToIndex() {
-    if (!buffer() || m_goTo->text().trimmed().isEmpty()) return;
-    const Result<std::uint64_t> value = valueAtIndex(m_info, slice(), m_goTo->text().toStdString());
-    if (!value) return note(toQt(value.error().message + " " + value.error().fix), true);
-    showValue(*value);
+void Inspector::showMenu(const QPoint& globalPoint) {
+    if (!buffer()) return;
+    auto* menu = new QMenu(this);
+    menu->setObjectName("cellMenu");
+    menu->setAttribute(Qt::WA_DeleteOnClose);
+    if (form() == TableForm) menu->addAction(icon("copy"), tr("&Copy"), m_table, &BufferTable::copy);
+    if (form() == ImageForm) menu->addAction(tr("&Fit the Picture"), this, [this] { m_image->setCamera({}); });
+    if (m_current && *m_current < m_info.valueCount()) {
+        const auto offer = [&](const QString& text, BufferForm other) {
+            if (form() != other)
+                menu->addAction(text, this, [this, other, value = *m_current] {
+                    setForm(other);
+                    showValue(value);
+                });
+        };
+        offer(tr("Show in the &Table"), TableForm);
+        offer(tr("Show in the &Image"), ImageForm);
+        offer(tr("&Plot This Row"), LineForm);
+        emit menuOpening(*menu, *buffer(), m_info.offsetOf(*m_current));
+    }
+    menu->popup(globalPoint);
 }
 
 void Inspector::findNext(Sought sought) {
     if (!buffer()) return;
-    m_sought = sought;
     m_runs.ask(this, worker::FindNext{m_picture.of, sought, m_current ? *m_current + 1 : 0},
                [this, sought, revision = m_revision](const Result<std::optional<std::uint64_t>>& found) {
                    if (revision != m_revision) return;
@@ -328,32 +257,24 @@ void Inspector::findNext(Sought sought) {
 
 void Inspector::typeValue(std::uint64_t value, const QString& text) {
     const std::vector<CellField> fields = m_info.cellFields();
-    if (const Result<std::uint64_t> bits = parseScalar(fields[value % fields.size()].type, text.toStdString()); !bits)
-        return note(toQt(bits.error().message + " " + bits.error().fix), true);
-    emit projectEdited([value, typed = text.trimmed().toStdString(), edited = *buffer()](Project& project) {
-        std::vector<ProjectBuffer>& items = edited.role == Role::Variable ? project.symbols : project.buffers;
-        ProjectBuffer* item = findNamed(items, edited.label);
-        if (!item && edited.role == Role::Variable) {
-            // Its other values stay those that it was compiled with.
-            item = &items.emplace_back(ProjectBuffer{edited.label});
-            Bytes bytes = std::get<LiteralBuffer>(edited.recipe).bytes;
-            bytes.resize(alignUp(bytes.size(), edited.info.cellBytes()));
-            const Values values(edited.info, bytes);
-            item->contents.source = Contents::Source::Values;
-            for (std::uint64_t i = 0; i < values.size(); ++i)
-                item->contents.text += (i > 0 ? ", " : "") + toText(values.typeAt(i), values.bitsAt(i));
-        }
-        if (item) item->contents.cells.set(std::to_string(value), typed);
-    });
+    const std::string typed = text.trimmed().toStdString();
+    if (const Result<std::uint64_t> bits = parseScalar(fields[value % fields.size()].type, typed); !bits)
+        return noteProblem(bits.error());
+    emit projectEdited([=, edited = *buffer()](Project& project) { setInputValue(project, edited, value, typed); });
 }
 
-void Inspector::note(const QString& text, bool isProblem) {
+void Inspector::note(const QString& text) {
     m_note->setText(text);
     m_note->setVisible(!text.isEmpty());
     const int wanted = m_note->fontMetrics().horizontalAdvance(text);
     m_lastRow->setStretchFactor(m_note, wanted + 8);
     m_lastRow->setStretchFactor(m_statisticsText, std::max(1, width() - wanted - 16));
-    setTextColour(m_note, isProblem ? theme().bad : QColor());
+    setTextColour(m_note, {});
+}
+
+void Inspector::noteProblem(const Finding& problem) {
+    note(toQt(problem.message + " " + problem.fix));
+    setTextColour(m_note, theme().bad);
 }
 
 } // namespace wd::ui

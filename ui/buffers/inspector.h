@@ -1,18 +1,10 @@
 #pragma once
 
-#include "buffers/colour_map.h"
-#include "ui/buffers/buffer_selection.h"
+#include "ui/buffers/comparison_bar.h"
+#include "ui/buffers/view_bar.h"
 #include "ui/controllers/run_controller.h"
 
-#include <QWidget>
-
-class QComboBox;
-class QHBoxLayout;
-class QLabel;
-class QLineEdit;
-class QMenu;
-class QStackedWidget;
-class QToolButton;
+#include <QStackedWidget>
 
 namespace wd::ui {
 
@@ -20,108 +12,70 @@ class BufferTable;
 class ImageView;
 class PlotView;
 
-/// A map that lies over the picture of a buffer. It is a buffer in the worker too, with a value for each cell or
-/// for each value of the target. Zero is clear, or among names NaN.
-struct Overlay {
-    BufferId target = 0;
-    PlannedBuffer map;          ///< Its label names it.
-    bool isCategorical = false; ///< Its numbers are names, such as those of blocks.
-};
-
-/// All that there is to look at.
-struct Inspected {
-    std::vector<PlannedBuffer> buffers;
-    std::vector<PlannedExpectation> expectations;
-    std::optional<Overlay> overlay;
-    bool hasOutputs = false;
-};
-
-/// One buffer as a table, an image, a line or a histogram: its own values, or how they differ from another's.
+/// Shows one buffer as a table, an image, a line or a histogram, and keeps those views in step with its bars.
 class Inspector : public QWidget {
     Q_OBJECT
 public:
-    enum Form : std::uint8_t { TableForm, ImageForm, LineForm, HistogramForm };
+    /// `run` must outlive the inspector. `corner` goes at the end of the first row.
+    Inspector(RunController& runs, const RunBuffers& run, QWidget* corner = nullptr, QWidget* parent = nullptr);
 
-    /// `inspected` must outlive it. `corner` goes at the end of its first row.
-    Inspector(RunController& runs, const Inspected& inspected, QWidget* corner = nullptr, QWidget* parent = nullptr);
-
-    /// Lists the buffers again. It stays with the one of the same name, in the same place, or else takes `preferred`.
+    /// Lists the buffers again. It stays with the buffer of the same name, or else takes `preferred`.
     void showBuffers(std::optional<BufferId> preferred);
-    /// Fetches all that it shows again.
+    /// Fetches everything that is shown again.
     void refresh();
     void choose(BufferId id, Stage stage = Stage::Output);
-    void setForm(Form form);
-    Form form() const;
-    /// With another stage of the buffer, or with none for what is expected of it.
-    void compareWith(std::optional<Stage> stage);
-    /// Turns to the slice that holds it.
+    void setForm(BufferForm form);
+    BufferForm form() const { return static_cast<BufferForm>(m_form->currentIndex()); }
+    /// Compares the buffer with another stage of itself or, without a stage, with its expectation.
+    void compareWith(std::optional<Stage> stage) { m_comparison->choose(stage); }
+    /// Turns to the slice that holds the value, and marks its cell.
     void showValue(std::uint64_t value);
     const PlannedBuffer* buffer() const;
     ImageView& image() { return *m_image; }
 
 signals:
-    /// For the cell at this offset. The receiver may add to the menu.
+    /// The menu belongs to the cell at this offset. The receiver may add to it.
     void menuOpening(QMenu& menu, const wd::PlannedBuffer& buffer, quint64 offsetBytes);
     /// The receiver changes the project and runs it.
     void projectEdited(const std::function<void(wd::Project&)>& edit);
 
 private:
-    // In inspector_controls.cpp.
-    void layOut(QWidget* corner);
-    QToolButton* createFindButton();
     void connectControls();
-    void showControls();
-    void showMenu(const QPoint& globalPoint);
-    void askToSave();
-    void askForExpectation(bool isFile);
-
     void adoptBuffer();
-    void listComparisons();
-    void chooseComparison();
-    const PlannedExpectation* expectation() const;
-    Slice slice() const;
+    Stage stage() const { return static_cast<Stage>(m_stage->currentIndex()); }
     Result<BufferSelection> selectionFor(Folding folding) const;
+    std::optional<Plane::Place> placeOf(std::uint64_t value) const;
     void summarize();
     void showColours();
-    void showOverlay(const BufferSelection& picture);
-    void goToIndex();
+    void showOverlay();
+    void showMenu(const QPoint& globalPoint);
     void findNext(Sought sought);
     void typeValue(std::uint64_t value, const QString& text);
-    void note(const QString& text, bool isProblem = false);
+    void note(const QString& text);
+    void noteProblem(const Finding& problem);
 
     RunController& m_runs;
-    const Inspected& m_inspected;
-    QComboBox* m_buffer;
-    QComboBox* m_stage;
-    QComboBox* m_form;
-    QComboBox* m_against;
-    QLineEdit* m_shape;
-    QLineEdit* m_slice;
-    QLineEdit* m_goTo;
-    QComboBox* m_notation;
-    QComboBox* m_channel;
-    QComboBox* m_colours;
-    QLineEdit* m_range;
-    QWidget* m_differenceRow;
-    std::array<QLineEdit*, 3> m_tolerances;
-    QLabel* m_differenceText;
-    QToolButton* m_worst;
-    QStackedWidget* m_views;
+    const RunBuffers& m_run;
+    QComboBox* m_buffer = compactList("buffer", tr("Buffer"));
+    QComboBox* m_stage = compactList("stage", tr("Before or after the run. Cells can be typed in before it."),
+                                     {tr("Before"), tr("After")});
+    QComboBox* m_form = compactList("form", tr("View"), {tr("Table"), tr("Image"), tr("Line"), tr("Histogram")});
+    ViewBar* m_viewBar = new ViewBar;
+    ComparisonBar* m_comparison = new ComparisonBar(m_run);
+    QStackedWidget* m_views = new QStackedWidget;
     BufferTable* m_table;
     ImageView* m_image;
     PlotView* m_plot;
-    QLabel* m_statisticsText;
-    QLabel* m_note;
-    QHBoxLayout* m_lastRow = nullptr;
+    QLabel* m_statisticsText = plainLabel("statistics");
+    QLabel* m_note = plainLabel("inspectorNote");
+    QHBoxLayout* m_lastRow = row({m_statisticsText, m_note});
 
-    std::string m_label; ///< Of the buffer whose settings the controls hold.
+    std::string m_label; ///< The controls hold the settings of the buffer with this label.
     BufferInfo m_info;
-    BufferSelection m_picture; ///< What the image and the plots show.
+    BufferSelection m_picture; ///< The image and the plots show this selection.
     Statistics m_statistics;
-    std::optional<Difference> m_difference;
-    std::optional<std::uint64_t> m_current; ///< The value last chosen or found.
-    Sought m_sought = Sought::Difference;
-    bool m_wantsExpected = false;
+    double m_largestError = 0;
+    std::optional<std::uint64_t> m_current; ///< This value was last chosen or found.
     std::uint64_t m_revision = 0;
 };
 

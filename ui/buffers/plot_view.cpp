@@ -16,7 +16,7 @@ constexpr std::uint64_t kMostLines = 8;
 constexpr std::uint64_t kMostPoints = 1024;
 constexpr std::uint32_t kBins = 64;
 
-/// With some room at both ends, and never empty.
+/// The range has a margin at both ends, and is never empty.
 QCPRange padded(double low, double high) {
     const double room = high > low ? (high / 2 - low / 2) / 12 : std::max(1.0, std::abs(low) / 8);
     return {low - room, high + room};
@@ -68,10 +68,11 @@ void PlotView::applyColours() {
     m_plot->replot(QCustomPlot::rpQueuedReplot);
 }
 
-void PlotView::setSelection(const BufferSelection& selection, Kind kind, std::uint64_t row, double low, double high) {
-    m_isZoomed &= kind == m_kind && selection.label == m_selection.label &&
+void PlotView::setSelection(const BufferSelection& selection, BufferForm form, std::uint64_t row, double low,
+                            double high) {
+    m_isZoomed &= form == m_form && selection.label == m_selection.label &&
                   selection.plane.line(0).columns.size == m_selection.plane.line(0).columns.size;
-    std::tie(m_selection, m_kind, m_row, m_low, m_high) = std::tie(selection, kind, row, low, high);
+    std::tie(m_selection, m_form, m_row, m_low, m_high) = std::tie(selection, form, row, low, high);
     ++m_revision;
     m_isFetching = false;
     m_points.clear();
@@ -89,7 +90,7 @@ void PlotView::showEvent(QShowEvent*) {
 void PlotView::showAll() {
     const Plane::Axis axis = m_selection.plane.line(m_row).columns;
     const QSignalBlocker quiet(m_plot->xAxis);
-    m_plot->xAxis->setRange(m_kind == Kind::Line
+    m_plot->xAxis->setRange(m_form != HistogramForm
                                 ? padded(static_cast<double>(axis.start),
                                          static_cast<double>(axis.indexAt(std::max<std::uint64_t>(axis.size, 1) - 1)))
                                 : padded(m_low, m_high));
@@ -100,7 +101,7 @@ void PlotView::showAll() {
 void PlotView::fetch() {
     m_isOutdated = std::exchange(m_isFetching, true);
     if (m_isOutdated) return;
-    if (m_kind == Kind::Line) return fetchLine();
+    if (m_form != HistogramForm) return fetchLine();
     fetchHistogram();
 }
 
@@ -128,11 +129,11 @@ void PlotView::fetchLine() {
                              m_selection.isDifference,
                              line,
                              {0, first, 1, static_cast<std::uint32_t>(ceilDivide(count, step)), 1, step}};
-    const auto readBounds = [request](Player& session) {
+    const auto readBounds = [request](Player& player) {
         const auto read = [&](Reduction reduction) {
             worker::ReadTile bound = request;
             bound.reduction = reduction;
-            return session.inspect(bound).value_or(Tile{});
+            return player.inspect(bound).value_or(Tile{});
         };
         return std::pair(read(Reduction::Minimum), read(Reduction::Maximum));
     };

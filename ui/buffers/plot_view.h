@@ -9,18 +9,16 @@ class QCustomPlot;
 
 namespace wd::ui {
 
-/// One row of a plane as a line for each channel, or the whole plane as a histogram. The wheel zooms and the mouse
-/// drags; what comes into sight is fetched again, with the least and the greatest value for each pixel.
+/// Plots one row of a plane as a line for each channel, or the whole plane as a histogram. After a zoom or a drag it
+/// fetches the visible part again, with the least and the greatest value for each pixel.
 class PlotView : public QWidget {
     Q_OBJECT
 public:
-    enum class Kind : std::uint8_t { Line, Histogram };
-
     explicit PlotView(RunController& runs, QWidget* parent = nullptr);
 
     /// `low` and `high` bound the values.
-    void setSelection(const BufferSelection& selection, Kind kind, std::uint64_t row, double low, double high);
-    /// The x and y of the first line or of the bars; empty until they have come.
+    void setSelection(const BufferSelection& selection, BufferForm form, std::uint64_t row, double low, double high);
+    /// Returns the points of the first line or of the bars. The list is empty until they have been fetched.
     const QList<QPointF>& points() const { return m_points; }
 
 protected:
@@ -33,13 +31,13 @@ private:
     void fetch();
     void fetchLine();
     void fetchHistogram();
-    /// False where the answer is of an older subject.
+    /// Returns false if the answer belongs to an older selection.
     bool finishFetch(std::uint64_t revision);
 
     RunController& m_runs;
-    QCustomPlot* m_plot = nullptr; ///< Made when it is first shown.
+    QCustomPlot* m_plot = nullptr; ///< The plot is created when the view is first shown.
     BufferSelection m_selection;
-    Kind m_kind = Kind::Line;
+    BufferForm m_form = LineForm;
     std::uint64_t m_row = 0;
     double m_low = 0;
     double m_high = 1;

@@ -17,7 +17,7 @@ class StepPlayer : public QWidget {
 public:
     explicit StepPlayer(RunController& runs, QWidget* parent = nullptr);
 
-    /// It shows itself where there are several steps.
+    /// The player is visible only if the run has several steps.
     void showReport(const RunReport& report);
     void pause();
 
@@ -37,7 +37,7 @@ private:
     QSlider* m_slider;
     QLabel* m_label;
     QTimer m_frames;
-    int m_position = 0; ///< The worker's.
+    int m_position = 0; ///< The worker has run this many steps.
 };
 
 } // namespace wd::ui

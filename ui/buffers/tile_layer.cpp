@@ -91,7 +91,7 @@ void TileLayer::draw(QPainter& painter, const QTransform& toScreen, Entry& entry
                   {reinterpret_cast<Pixel*>(entry.image.bits()), std::size_t{area.width} * area.height});
         entry.paintedWith = m_palette;
     }
-    // Only the samples in sight, as Qt cannot scale a whole tile a thousandfold.
+    // Only the visible samples are drawn, because Qt cannot scale a whole tile a thousandfold.
     const QRectF cells = cellsOf(area);
     const QTransform fromSamples =
         QTransform::fromScale(static_cast<double>(area.columnStep), static_cast<double>(area.rowStep)) *

@@ -13,8 +13,8 @@ class QPainter;
 
 namespace wd::ui {
 
-/// A plane as a picture of any size. It fetches the tiles that are drawn, at the coarsest level that the screen
-/// cannot tell from the finest, and until they come draws those that it has.
+/// Draws a plane of any size. It fetches the visible tiles at the coarsest level that looks like the finest on the
+/// screen, and draws its cached tiles until they arrive.
 class TileLayer : public QObject {
     Q_OBJECT
 public:
@@ -27,9 +27,9 @@ public:
 
     /// `toScreen` maps cells, with x along a row.
     void paint(QPainter& painter, const QTransform& toScreen, const QRect& screen);
-    /// The channels of a cell; none until its own tile has come.
+    /// Returns the channels of a cell, or nothing until its tile has arrived.
     std::span<const double> valuesAt(std::uint64_t row, std::uint64_t column) const;
-    /// Whether the last paint had all its tiles.
+    /// Returns whether the last paint had all its tiles.
     bool isComplete() const { return m_isComplete; }
 
 signals:
@@ -54,7 +54,7 @@ private:
     std::map<TileArea, Entry> m_tiles;
     std::uint64_t m_revision = 0;
     std::uint64_t m_paints = 0;
-    std::deque<TileArea> m_missing; ///< At the last paint.
+    std::deque<TileArea> m_missing; ///< The last paint lacked these tiles.
     std::optional<TileArea> m_fetching;
     bool m_isComplete = false;
 };

@@ -6,10 +6,7 @@
 #include "ui/window/desk.h"
 
 #include <QApplication>
-#include <QCheckBox>
-#include <QGridLayout>
 #include <QInputDialog>
-#include <QLineEdit>
 #include <QMenu>
 #include <QRegularExpressionValidator>
 #include <QScrollArea>
@@ -19,22 +16,9 @@
 namespace wd::ui {
 namespace {
 
-using Sort = FormLine::Sort;
-
-enum GridColumn : std::uint8_t { NameColumn, EditorColumn, ResultColumn };
-
 bool hasSequenceKeys(const ProjectLaunch& launch) {
     return !launch.repeat.empty() || !launch.swap.empty() || !launch.cluster.empty() || !launch.operations.empty() ||
            launch.isInSameLoop || launch.isReference;
-}
-
-QString headingOf(const FormLine& line) {
-    switch (line.sort) {
-    case Sort::Constant: return LaunchPanel::tr("Constants");
-    case Sort::Buffer: return LaunchPanel::tr("Other buffers");
-    case Sort::Symbol: return LaunchPanel::tr("Variables");
-    default: return LaunchPanel::tr("Expectations");
-    }
 }
 
 } // namespace
@@ -64,33 +48,23 @@ LaunchPanel::LaunchPanel(Desk& desk, QWidget* parent)
     connect(reset, &QToolButton::clicked, this,
             [this] { m_desk.editDraft([&](ProjectDraft& draft) { draft.reset(*m_desk.build()); }); });
     connect(&desk, &Desk::projectChanged, this, &LaunchPanel::showProject);
-    connect(&desk, &Desk::planned, this, &LaunchPanel::showOutcomes);
+    connect(&desk, &Desk::planned, this, &LaunchPanel::showResults);
     showProject();
 }
 
 QToolButton* LaunchPanel::createAddButton() {
     QToolButton* button = toolButton("add", "add", tr("Add"), tr("Add to the project"));
     auto* menu = new QMenu(button);
-    menu->addAction(tr("A &Launch After This One"), this, [this] { m_desk.editDraft(&ProjectDraft::addLaunch); })
-        ->setObjectName("addLaunch");
-    menu->addAction(tr("&Repeats, Swaps and Clusters"), this,
-                    [this] {
-                        m_wantsSequence = true;
-                        showProject();
-                    })
-        ->setObjectName("addRepeat");
-    menu->addAction(tr("A &Constant…"), this,
-                    [this] {
-                        askForName(tr("Add a Constant"), [](Project& project, const std::string& name) {
-                            project.constants.set(unusedName(project, name), "1");
-                        });
-                    })
-        ->setObjectName("addConstant");
-    menu->addAction(tr("A &Buffer…"), this, [this] {
-        askForName(tr("Add a Buffer"), [](Project& project, const std::string& name) {
-            project.buffers.push_back({unusedName(project, name), "", "1024"});
-        });
+    const auto add = [&](const char* name, const QString& text, const std::function<void()>& act) {
+        menu->addAction(text, this, act)->setObjectName(name);
+    };
+    add("addLaunch", tr("A &Launch After This One"), [this] { m_desk.editDraft(&ProjectDraft::addLaunch); });
+    add("addRepeat", tr("&Repeats, Swaps and Clusters"), [this] {
+        m_wantsSequence = true;
+        showProject();
     });
+    add("addConstant", tr("A &Constant…"), [this] { askToAdd(FormLine::Sort::Constant, tr("Add a Constant")); });
+    add("addBuffer", tr("A &Buffer…"), [this] { askToAdd(FormLine::Sort::Buffer, tr("Add a Buffer")); });
     QMenu* expect = menu->addMenu(tr("An &Expectation Of"));
     connect(expect, &QMenu::aboutToShow, this, [this, expect] {
         expect->clear();
@@ -110,17 +84,26 @@ QToolButton* LaunchPanel::createAddButton() {
     return button;
 }
 
-void LaunchPanel::askForName(const QString& title, const std::function<void(Project&, const std::string&)>& add) {
+void LaunchPanel::askToAdd(FormLine::Sort sort, const QString& title) {
     auto* dialog = new QInputDialog(this);
     dialog->setAttribute(Qt::WA_DeleteOnClose);
     dialog->setWindowTitle(title);
     dialog->setLabelText(tr("Name"));
     dialog->findChild<QLineEdit*>()->setValidator(
         new QRegularExpressionValidator(QRegularExpression("[A-Za-z_][A-Za-z0-9_]*"), dialog));
-    connect(dialog, &QInputDialog::textValueSelected, this, [this, add](const QString& name) {
-        if (!name.isEmpty()) m_desk.editProject([&](Project& project) { add(project, name.toStdString()); });
+    connect(dialog, &QInputDialog::textValueSelected, this, [this, sort](const QString& name) {
+        if (!name.isEmpty()) m_desk.editProject([&](Project& project) { addItem(project, sort, name.toStdString()); });
     });
     dialog->open();
+}
+
+void LaunchPanel::askForFile(const FormLine& line) {
+    askFilesToOpen(this, tr("Data for %1").arg(toQt(line.label)),
+                   tr("Data (*.npy *.csv *.tsv *.txt *.mat *.png *.jpg *.jpeg *.bin *.raw);;All files (*)"),
+                   [this, line](const QString& path) {
+                       m_desk.editDraft(
+                           [&](ProjectDraft& draft) { draft.useFile(line, path.toStdString(), *m_desk.build()); });
+                   });
 }
 
 void LaunchPanel::showProject() {
@@ -147,197 +130,35 @@ void LaunchPanel::showProject() {
     m_tabs->setCurrentIndex(static_cast<int>(draft.current()));
     m_remove->setVisible(project.launches.size() > 1);
 
-    Layout layout{draft.current(),
-                  m_wantsSequence || project.launches.size() > 1 || hasSequenceKeys(project.launches[draft.current()]),
-                  formLines(project, draft.current(), shown, m_symbols)};
-    for (const FormLine& line : layout.lines) layout.sources.push_back(sourceOf(project, layout.launch, line));
-    if (layout != m_layout && !m_typedIn) {
-        m_layout = std::move(layout);
-        rebuild();
-    }
-    for (const auto& [edit, get] : m_editors) {
-        if (edit == m_typedIn || edit->text() == toQt(get(project))) continue;
-        const QSignalBlocker quiet(edit);
-        edit->setText(toQt(get(project)));
-        if (!edit->text().startsWith('/')) edit->setCursorPosition(0); // A path says most at its end.
-    }
+    const LaunchPage::Outline outline{draft.current(),
+                                      m_wantsSequence || project.launches.size() > 1 ||
+                                          hasSequenceKeys(project.launches[draft.current()]),
+                                      formLines(project, draft.current(), shown, m_symbols)};
+    if (!m_page || (outline != m_page->outline() && !m_page->isTyping())) showPage(new LaunchPage(project, outline));
+    m_page->showProject(project);
 }
 
-void LaunchPanel::rebuild() {
+void LaunchPanel::showPage(LaunchPage* page) {
     const int scrolled = m_scroll->verticalScrollBar()->value();
-    const QWidget* focused = m_scroll->widget() && m_scroll->widget()->isAncestorOf(QApplication::focusWidget())
-                                 ? QApplication::focusWidget()
-                                 : nullptr;
-    const QString focusedName = focused ? focused->objectName() : QString();
+    const QWidget* focused = QApplication::focusWidget();
+    const QString focusedName = m_page && m_page->isAncestorOf(focused) ? focused->objectName() : QString();
     if (QWidget* old = m_scroll->takeWidget()) {
-        for (QObject* child : old->findChildren<QObject*>()) child->disconnect(this);
+        old->disconnect(this);
         old->deleteLater();
     }
-    m_editors.clear();
-    m_outcomes.clear();
-    auto* page = new QWidget;
-    auto* layout = new QVBoxLayout(page);
-    layout->setContentsMargins({});
-    m_grid = new QGridLayout;
-    m_grid->setVerticalSpacing(3);
-    m_grid->setColumnStretch(EditorColumn, 7);
-    m_grid->setColumnStretch(ResultColumn, 2);
-    layout->addLayout(m_grid);
-    layout->addStretch();
-    addLaunchLines();
-    QString heading;
-    const auto arguments = static_cast<std::size_t>(
-        std::ranges::count_if(m_layout->lines, [](const FormLine& line) { return line.param.has_value(); }));
-    for (std::size_t i = 0; i < arguments; ++i) addFormLine(m_layout->lines[i], m_layout->sources[i]);
-    if (m_layout->showsSequence) addSequenceLines();
-    for (std::size_t i = arguments; i < m_layout->lines.size(); ++i) {
-        if (const QString next = headingOf(m_layout->lines[i]); next != std::exchange(heading, next)) {
-            auto* label = new QLabel(heading);
-            setTextColour(label, theme().dim);
-            m_grid->addWidget(label, m_grid->rowCount(), NameColumn, 1, 2);
-        }
-        addFormLine(m_layout->lines[i], m_layout->sources[i]);
-    }
+    m_page = page;
+    connect(page, &FormGrid::edited, this,
+            [this](const std::function<void(Project&)>& edit) { m_desk.editProject(edit); });
+    connect(page, &FormGrid::editingFinished, this, &LaunchPanel::showProject, Qt::QueuedConnection);
+    connect(page, &LaunchPage::fileRequested, this, &LaunchPanel::askForFile);
     m_scroll->setWidget(page);
     m_scroll->verticalScrollBar()->setValue(scrolled);
     if (auto* again = focusedName.isEmpty() ? nullptr : page->findChild<QWidget*>(focusedName)) again->setFocus();
 }
 
-QLineEdit* LaunchPanel::launchEdit(const char* name, std::string ProjectLaunch::* member, const QString& tip) {
-    const std::size_t index = m_layout->launch;
-    return textEdit(
-        name, tip, [=](const Project& project) { return project.launches[index].*member; },
-        [=](Project& project, const std::string& text) { project.launches[index].*member = text; });
-}
-
-void LaunchPanel::addLaunchLines() {
-    const QString sizes = tr("x, y, z. Each may be an expression of the constants, such as ceil(n / blockDim.x).");
-    addLine(tr("Grid"), "grid", {launchEdit("grid", &ProjectLaunch::grid, sizes)}, {launchKey("grid")});
-    addLine(tr("Block"), "block", {launchEdit("block", &ProjectLaunch::block, sizes)}, {launchKey("block")});
-    QLineEdit* shared = launchEdit("shared", &ProjectLaunch::sharedBytes, tr("The size of extern __shared__ arrays"));
-    shared->setPlaceholderText("0");
-    addLine(tr("Shared bytes"), "shared", {shared}, {launchKey("shared")});
-}
-
-void LaunchPanel::addSequenceLines() {
-    const std::size_t index = m_layout->launch;
-    const auto check = [&](const char* name, const QString& text, bool ProjectLaunch::* member, const QString& tip) {
-        auto* box = new QCheckBox(text);
-        box->setObjectName(name);
-        box->setToolTip(tip);
-        box->setChecked(m_desk.draft().project().launches[index].*member);
-        connect(box, &QCheckBox::toggled, this, [=, this](bool isOn) {
-            m_desk.editProject([&](Project& project) { project.launches[index].*member = isOn; });
-        });
-        return box;
-    };
-    QLineEdit* repeat = launchEdit("repeat", &ProjectLaunch::repeat,
-                                   tr("How often it runs. Its sizes and arguments may use step, which counts from 0."));
-    repeat->setPlaceholderText("1");
-    QLineEdit* swap = textEdit(
-        "swap", tr("Two buffers that trade contents after each step"),
-        [=](const Project& project) { return join(project.launches[index].swap, ", "); },
-        [=](Project& project, const std::string& text) {
-            const std::vector<std::string_view> names = splitOutsideBrackets(text, ',');
-            project.launches[index].swap.assign(names.begin(), names.end());
-        });
-    swap->setPlaceholderText(tr("swap: u, next"));
-    std::vector<QWidget*> editors{repeat, swap};
-    if (index > 0)
-        editors.push_back(check("sameLoop", tr("Same loop"), &ProjectLaunch::isInSameLoop,
-                                tr("Repeats in turn with the launch before it")));
-    addLine(tr("Repeat"), "repeat", editors, {launchKey("repeat"), launchKey("swap")});
-    QLineEdit* cluster = launchEdit("cluster", &ProjectLaunch::cluster, tr("Blocks in a cluster: x, y, z"));
-    cluster->setPlaceholderText(tr("cluster"));
-    QLineEdit* operations = launchEdit("operations", &ProjectLaunch::operations,
-                                       tr("How many operations one launch performs, such as 2 * M * N * K"));
-    operations->setPlaceholderText(tr("operations"));
-    addLine(tr("More"), "more",
-            {cluster, operations,
-             check("reference", tr("Reference"), &ProjectLaunch::isReference,
-                   tr("It computes what is expected, and is left out of the total time"))},
-            {launchKey("cluster"), launchKey("operations")});
-}
-
-void LaunchPanel::addFormLine(const FormLine& line, int source) {
-    const std::size_t launch = m_layout->launch;
-    std::vector<QWidget*> editors;
-    std::vector<std::string> keys;
-    if (line.sort == Sort::Argument || line.sort == Sort::Constant) {
-        editors.push_back(textEdit(
-            toQt(line.name), tr("A number, an expression of the constants, or a list such as {1, 2, 3}"),
-            [=](const Project& project) { return textOf(project, launch, line); },
-            [=](Project& project, const std::string& text) { setText(project, launch, line, text); }));
-    } else {
-        editors = contentsEditors(line, source);
-    }
-    if (!line.param && line.sort != Sort::Symbol) {
-        QToolButton* remove =
-            toolButton(toQt(line.name) + "Remove", "remove", {}, tr("Remove %1").arg(toQt(line.label)));
-        connect(remove, &QToolButton::clicked, this,
-                [this, line] { m_desk.editProject([&](Project& project) { removeItem(project, line); }); });
-        editors.push_back(remove);
-    }
-    constexpr std::array kTables{"", "", "constants", "buffers", "symbols", "expect"};
-    if (!line.item.empty())
-        keys.push_back(fmt::format("{}.{}", kTables.at(static_cast<std::size_t>(line.sort)), line.item));
-    if (line.param) keys.push_back(fmt::format("launch.{}.args.{}", launch, line.name));
-    const bool isRenamed = line.param && line.sort == Sort::Buffer && line.item != line.name;
-    addLine(toQt(isRenamed ? fmt::format("{} = {}", line.label, line.item) : line.label), toQt(line.name), editors,
-            std::move(keys));
-}
-
-QLineEdit* LaunchPanel::textEdit(const QString& name, const QString& tip, Getter get, Setter set) {
-    auto* edit = new QLineEdit;
-    edit->setObjectName(name);
-    edit->setAccessibleName(name);
-    edit->setToolTip(tip);
-    edit->setFont(codeFont());
-    edit->setMaxLength(INT_MAX);
-    connect(edit, &QLineEdit::textChanged, this, [this, edit, set = std::move(set)](const QString& typed) {
-        m_typedIn = edit;
-        m_desk.editProject([&](Project& project) { set(project, typed.toStdString()); });
-        m_typedIn = nullptr;
-    });
-    connect(edit, &QLineEdit::editingFinished, this, &LaunchPanel::showProject, Qt::QueuedConnection);
-    m_editors.emplace_back(edit, std::move(get));
-    return edit;
-}
-
-void LaunchPanel::addLine(const QString& label, const QString& name, const std::vector<QWidget*>& editors,
-                          std::vector<std::string> keys) {
-    const int line = m_grid->rowCount();
-    QLabel* caption = plainLabel({});
-    caption->setText(fontMetrics().elidedText(label, Qt::ElideLeft, 30 * fontMetrics().averageCharWidth()));
-    caption->setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Preferred);
-    Outcome& outcome = m_outcomes.emplace_back(Outcome{plainLabel(name + "Result"), std::move(keys)});
-    QHBoxLayout* middle = row({});
-    middle->setSpacing(3);
-    for (QWidget* editor : editors) {
-        auto* edit = qobject_cast<QLineEdit*>(editor);
-        middle->addWidget(editor, edit ? 1 : 0);
-        if (!outcome.edit) outcome.edit = edit;
-    }
-    if (!outcome.edit) middle->addStretch();
-    m_grid->addWidget(caption, line, NameColumn);
-    m_grid->addLayout(middle, line, EditorColumn);
-    m_grid->addWidget(outcome.label, line, ResultColumn);
-}
-
-void LaunchPanel::showOutcomes() {
+void LaunchPanel::showResults() {
     const Planning& planning = m_desk.planning();
-    for (const auto& [label, keys, edit] : m_outcomes) {
-        Planning::Line shown;
-        for (const std::string& key : keys)
-            if (const auto line = planning.lines.find(key); line != planning.lines.end() && !shown.problem)
-                shown = {shown.result.empty() ? line->second.result : shown.result, line->second.problem};
-        const bool saysNothing =
-            shown.result.empty() ||
-            (edit && toQt(shown.result) == (edit->text().isEmpty() ? edit->placeholderText() : edit->text().trimmed()));
-        label->setText(shown.problem ? "✗" : saysNothing ? "" : "= " + toQt(shown.result));
-        label->setToolTip(plainTip(shown.problem ? shown.problem->message : shown.result));
-        setTextColour(label, shown.problem ? theme().bad : theme().dim);
-    }
+    m_page->showResults(planning);
     const bool hasKernel = planning.plan || planning.plan.error().code != Code::NoEntries;
     m_problem->setText(planning.plan ? QString()
                        : hasKernel   ? toQt(planning.plan.error().message + " " + planning.plan.error().fix)

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "launch/value.h"
 #include "ui/signature/signature_model.h"
 #include "workbench/workspace.h"
 
