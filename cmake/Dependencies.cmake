@@ -11,7 +11,6 @@ endif()
 
 find_package(CLI11 REQUIRED)
 find_package(nlohmann_json REQUIRED)
-find_package(muparser REQUIRED)
 find_package(tomlplusplus REQUIRED)
 find_path(DTL_INCLUDE_DIR dtl/dtl.hpp REQUIRED)
 find_library(STB_LIBRARY stb REQUIRED)

@@ -1,5 +1,5 @@
 # Each folder is a library that links only to those before it. warpdesk-worker needs no more than the first list.
-foreach(folder base os ptx buffers device sim worker)
+foreach(folder base os expression ptx buffers device sim worker)
     add_subdirectory(${folder})
 endforeach()
 if(NOT WARPDESK_CLIENTS)

@@ -1,7 +1,7 @@
 // Measuring, occupancy and sweeps.
 
 #include "cli/commands.h"
-#include "launch/expression.h"
+#include "expression/expression.h"
 #include "project/project_file.h"
 #include "tuning/sweep.h"
 
@@ -57,8 +57,9 @@ void addMeasurements(Report& report, const Options& options) {
     report.measurements = measurementsOf(*report.run, report.build.kernels);
     for (Measurement& launch : report.measurements) {
         if (!report.run->device.isGpu()) break;
-        if (!options.operations.empty()) launch.operations = require(evaluateList(options.operations, {})).front();
-        if (!options.bytes.empty()) launch.bytes = require(evaluateList(options.bytes, {})).front();
+        if (!options.operations.empty())
+            launch.operations = require(evaluateList(options.operations, {})).front().real();
+        if (!options.bytes.empty()) launch.bytes = require(evaluateList(options.bytes, {})).front().real();
         launch.areBytesEstimated &= options.bytes.empty();
     }
     if (!options.historyFile.empty() && !hasErrors(report.findings)) addToHistory(report, options);

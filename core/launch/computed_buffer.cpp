@@ -3,7 +3,6 @@
 #include "base/text.h"
 
 #include <algorithm>
-#include <cmath>
 #include <random>
 
 namespace wd {
@@ -18,18 +17,22 @@ public:
         : m_source(source), m_read(read), m_fields(source.info.cellFields()), m_cellBytes(source.info.cellBytes()),
           m_count(source.info.valueCount()) {}
 
-    double at(double index) {
+    Number at(double index) {
         if (!(index >= 0 && index < static_cast<double>(m_count)))
             raise(Code::ArgRange,
                   fmt::format("it reads {}[{}], but {} has {}.", m_source.label, index, m_source.label,
                               counted(m_count, "value")),
                   "Keep the index inside the buffer, with min and max or with a ? b : c.");
         const auto value = static_cast<std::uint64_t>(index);
-        const std::uint64_t cell = value / m_fields.size();
-        const CellField& field = m_fields[value % m_fields.size()];
-        const Bytes& page = pageOf(cell / kPageCells);
-        return toDouble(field.type,
-                        loadBits(&page[cell % kPageCells * m_cellBytes + field.offsetBytes], sizeOf(field.type)));
+        const std::uint64_t cell = m_fields.size() == 1 ? value : value / m_fields.size();
+        const CellField& field = m_fields[value - cell * m_fields.size()];
+        if (cell / kPageCells != m_lastNumber) {
+            m_lastPage = &pageOf(cell / kPageCells);
+            m_lastNumber = cell / kPageCells;
+        }
+        const std::byte* from = &(*m_lastPage)[cell % kPageCells * m_cellBytes + field.offsetBytes];
+        if (field.type == ScalarType::F32) return loadAs<float>(from);
+        return Number::fromBits(field.type, loadBits(from, sizeOf(field.type)));
     }
 
 private:
@@ -51,6 +54,8 @@ private:
     std::uint64_t m_cellBytes;
     std::uint64_t m_count;
     std::map<std::uint64_t, Bytes> m_pages;
+    std::uint64_t m_lastNumber = UINT64_MAX;
+    const Bytes* m_lastPage = nullptr;
 };
 
 class Computer : public DataReader {
@@ -61,17 +66,14 @@ public:
         std::vector<std::uint64_t> shape = buffer.info.cellShape();
         if (!buffer.info.columnMajor) std::ranges::reverse(shape);
         shape.resize(2, 1);
-        m_width = static_cast<double>(shape[0]);
-        m_height = static_cast<double>(shape[1]);
-        std::vector<std::string> names;
-        for (const PlannedBuffer& source : buffer.sources) {
-            names.push_back(source.label);
-            m_sources.emplace_back(source, m_readSource);
-        }
+        m_width = shape[0];
+        m_height = shape[1];
+        for (const PlannedBuffer& source : buffer.sources)
+            m_sources[source.label] = [pages = SourcePages(source, m_readSource)](const Number& index) mutable {
+                return pages.at(index.real());
+            };
         for (const std::string& text : std::get<ComputedBuffer>(buffer.recipe).formulas) {
-            m_formulas.emplace_back(text, m_variables, names, [this](std::size_t source, double index) {
-                return source < m_sources.size() ? m_sources[source].at(index) : NAN;
-            });
+            m_formulas.emplace_back(text, m_variables, Dialect::Project, &m_sources);
             m_isRandom |= contains(text, "random");
         }
     }
@@ -86,47 +88,52 @@ public:
             return bytes;
         });
         if (!result)
-            result.error().message = fmt::format(
-                "{}{}: {}", m_buffer.label,
-                info().indexText(static_cast<std::uint64_t>(m_i) * m_fields.size() + static_cast<std::uint64_t>(m_c)),
-                result.error().message);
+            result.error().message =
+                fmt::format("{}{}: {}", m_buffer.label, info().indexText(m_cell * m_fields.size() + m_field),
+                            result.error().message);
         return result;
     }
 
 private:
     void computeCell(std::byte* cell) {
-        for (std::size_t field = 0; field < m_fields.size(); ++field) {
-            m_c = static_cast<double>(field);
-            // 24 bits, so that no float rounds up to 1.
+        m_i = m_cell;
+        m_x = m_column;
+        for (m_field = 0; m_field < m_fields.size(); ++m_field) {
+            m_c = m_field;
+            // It has 24 bits, so that no float rounds up to 1.
             if (m_isRandom) m_random = static_cast<double>(m_generator() >> 40) * 0x1p-24;
-            const ScalarType type = m_fields[field].type;
-            const double value = m_formulas[field].value();
-            storeBits(cell + m_fields[field].offsetBytes,
-                      isFloat(type) ? fromDouble(type, value) : require(toElement(type, value)), sizeOf(type));
+            const CellField& field = m_fields[m_field];
+            const Number& value = m_formulas[m_field].value();
+            if (field.type == ScalarType::F32)
+                storeAs(cell + field.offsetBytes, static_cast<float>(value.real()));
+            else
+                storeBits(cell + field.offsetBytes, value.toBits(field.type), sizeOf(field.type));
         }
-        ++m_i;
-        if (++m_x < m_width) return;
-        m_x = 0;
-        if (++m_y < m_height) return;
-        m_y = 0;
-        ++m_z;
+        ++m_cell;
+        if (++m_column < m_width) return;
+        m_column = 0;
+        m_y = m_cell / m_width % m_height;
+        m_z = m_cell / m_width / m_height;
     }
 
     const PlannedBuffer& m_buffer;
     SourceReader m_readSource;
     std::vector<CellField> m_fields;
     Variables m_variables;
-    double& m_i = m_variables["i"] = 0;
-    double& m_x = m_variables["x"] = 0;
-    double& m_y = m_variables["y"] = 0;
-    double& m_z = m_variables["z"] = 0;
-    double& m_c = m_variables["c"] = 0;
-    double& m_random = m_variables["random"] = 0;
-    double m_width = 1;
-    double m_height = 1;
+    Number& m_i = m_variables["i"] = 0;
+    Number& m_x = m_variables["x"] = 0;
+    Number& m_y = m_variables["y"] = 0;
+    Number& m_z = m_variables["z"] = 0;
+    Number& m_c = m_variables["c"] = 0;
+    Number& m_random = m_variables["random"] = 0;
+    std::uint64_t m_width = 1;
+    std::uint64_t m_height = 1;
+    std::uint64_t m_cell = 0;
+    std::uint64_t m_column = 0;
+    std::size_t m_field = 0;
     std::mt19937_64 m_generator;
     bool m_isRandom = false;
-    std::vector<SourcePages> m_sources;
+    Formula::Arrays m_sources;
     std::vector<Formula> m_formulas;
 };
 
@@ -134,18 +141,6 @@ private:
 
 bool isIndexName(std::string_view name) {
     return std::ranges::count(kIndexNames, name) > 0;
-}
-
-Result<std::uint64_t> toElement(ScalarType type, double value) {
-    if (isFloat(type)) return fromDouble(type, value);
-    if (type == ScalarType::Bool) return value != 0;
-    const double whole = std::trunc(value);
-    const double range = std::ldexp(1.0, static_cast<int>(8 * sizeOf(type)) - (isSignedInteger(type) ? 1 : 0));
-    if (!(whole < range && whole >= (isSignedInteger(type) ? -range : 0)))
-        return fail(Code::ArgRange, fmt::format("{} does not fit in {}.", value, cNameOf(type)),
-                    "Keep the value in range, with %, min or max.");
-    return fromCount(type, whole < 0 ? static_cast<std::uint64_t>(static_cast<std::int64_t>(whole))
-                                     : static_cast<std::uint64_t>(whole));
 }
 
 Result<std::unique_ptr<DataReader>> computeBuffer(const PlannedBuffer& buffer, SourceReader readSource) {

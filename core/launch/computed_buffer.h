@@ -7,9 +7,6 @@ namespace wd {
 /// The names that a buffer's formula has beside the constants.
 bool isIndexName(std::string_view name);
 
-/// The bits of a computed value. An integer type takes its whole part, and refuses one that it cannot hold.
-Result<std::uint64_t> toElement(ScalarType type, double value);
-
 /// Reads a part of the input of one of PlannedBuffer::sources.
 using SourceReader = std::function<Result<Bytes>(BufferId id, std::uint64_t offsetBytes, std::uint64_t sizeBytes)>;
 

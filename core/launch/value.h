@@ -2,8 +2,8 @@
 
 #include "base/launch.h"
 #include "buffers/generators.h"
+#include "expression/expression.h"
 #include "formats/data_file.h"
-#include "launch/expression.h"
 
 #include <variant>
 

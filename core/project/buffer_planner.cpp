@@ -40,12 +40,11 @@ Variables indexVariables(const BufferInfo& info, std::uint64_t value) {
     std::vector<std::uint64_t> shape = info.cellShape();
     if (!info.columnMajor) std::ranges::reverse(shape);
     shape.resize(2, 1);
-    const auto real = [](std::uint64_t number) { return static_cast<double>(number); };
-    return {{"i", real(cell)},
-            {"c", real(value % fields)},
-            {"x", real(cell % shape[0])},
-            {"y", real(cell / shape[0] % shape[1])},
-            {"z", real(cell / shape[0] / shape[1])}};
+    return {{"i", cell},
+            {"c", value % fields},
+            {"x", cell % shape[0]},
+            {"y", cell / shape[0] % shape[1]},
+            {"z", cell / shape[0] / shape[1]}};
 }
 
 } // namespace
@@ -293,7 +292,7 @@ void BufferPlanner::compute(Entry& entry) {
         } else {
             text = m_constants.literal(text, entry.local);
             storeBits(&cell[field.offsetBytes], require(parseScalar(field.type, text)), sizeOf(field.type));
-            text = fmt::format("{}", m_constants.number(text));
+            text = m_constants.evaluate(text).text();
         }
         isConstant &= !varies;
         computed.formulas.push_back(std::move(text));

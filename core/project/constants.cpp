@@ -10,22 +10,17 @@ namespace {
 
 constexpr std::size_t kMaxDepth = 256;
 
-std::string numberText(double value) {
-    return value == std::trunc(value) && std::abs(value) < 0x1p64 ? fmt::format("{:.0f}", value)
-                                                                  : fmt::format("{}", value);
-}
-
 } // namespace
 
-std::optional<double> Constants::find(const std::string& name) {
+std::optional<Number> Constants::find(const std::string& name) {
     if (const auto known = m_known.find(name); known != m_known.end()) return known->second;
     if (m_pending.contains(name) || m_pending.size() == kMaxDepth)
         raise(Code::BadProject, fmt::format("{} depends on itself.", name), "Give one of the constants a number.",
               m_project.locate("constants." + name));
     m_pending.insert(name);
     const std::string* text = m_project.constants.find(name);
-    Result<std::optional<double>> value =
-        attempt([&] { return text ? std::optional(number(*text)) : findSizeOfBuffer(name); });
+    Result<std::optional<Number>> value =
+        attempt([&] { return text ? std::optional(evaluate(*text)) : findSizeOfBuffer(name); });
     m_pending.erase(name);
     if (!value && value.error().where.file.empty() && text) value.error().where = m_project.locate("constants." + name);
     if (value && *value) m_known[name] = **value;
@@ -33,7 +28,7 @@ std::optional<double> Constants::find(const std::string& name) {
 }
 
 /// "photo.rows"
-std::optional<double> Constants::findSizeOfBuffer(const std::string& name) {
+std::optional<Number> Constants::findSizeOfBuffer(const std::string& name) {
     const std::size_t dot = name.rfind('.');
     const ProjectBuffer* buffer = findNamed(m_project.buffers, name.substr(0, dot));
     const std::string measure = name.substr(dot + 1);
@@ -53,21 +48,20 @@ std::optional<double> Constants::findSizeOfBuffer(const std::string& name) {
         shape = require(parseValueList(buffer->contents.text)).shape;
     }
     if (shape.size() < 2) shape.resize(2, 1);
-    return static_cast<double>(measure == "rows" ? shape[0]
-                               : measure == "cols"
-                                   ? shape[1]
-                                   : std::accumulate(shape.begin(), shape.end(), std::uint64_t{1}, saturatingProduct));
+    return measure == "rows"   ? shape[0]
+           : measure == "cols" ? shape[1]
+                               : std::accumulate(shape.begin(), shape.end(), std::uint64_t{1}, saturatingProduct);
 }
 
 Variables Constants::variablesFor(std::string_view text, Variables local) {
     for (const auto& [part, isIndexed] : namesIn(text)) {
         const std::string name(part);
         if (isIndexed || local.contains(name)) continue;
-        if (const std::optional<double> value = find(name)) {
+        if (const std::optional<Number> value = find(name)) {
             local[name] = *value;
             continue;
         }
-        if (name == "pi" || name == "inf" || name == "nan" || name == "true" || name == "false") continue;
+        if (builtInConstant(name)) continue;
         std::vector<std::string> known;
         for (const auto& [constant, ignored] : m_project.constants) known.push_back(constant);
         for (const auto& [other, ignored] : local)
@@ -81,19 +75,23 @@ Variables Constants::variablesFor(std::string_view text, Variables local) {
     return local;
 }
 
-double Constants::number(const std::string& text, const Variables& local) {
-    if (const Result<std::uint64_t> bits = parseScalar(ScalarType::F64, text)) return toDouble(ScalarType::F64, *bits);
+Number Constants::evaluate(const std::string& text, const Variables& local) {
+    // A plain number may be spelt in more ways than one inside an expression, such as "Inf" or "TRUE".
+    if (const Result<std::uint64_t> bits = parseScalar(ScalarType::F64, text)) {
+        const Result<std::vector<Number>> exact = evaluateList(lowercase(text), {});
+        return exact && exact->front().isInteger() ? exact->front() : Number::fromBits(ScalarType::F64, *bits);
+    }
     if (trimmed(text).empty()) raise(Code::BadProject, "no value is given.", "Give a number or an expression.");
-    Variables variables = variablesFor(text, local);
+    const Variables variables = variablesFor(text, local);
     return Formula(text, variables).value();
 }
 
 std::string Constants::literal(const std::string& text, const Variables& local) {
     std::string name(trimmed(text));
     if (parseScalar(ScalarType::F64, name)) return name;
-    const double value = number(name, local);
+    const Number value = evaluate(name, local);
     const std::string* constant = local.contains(name) ? nullptr : m_project.constants.find(name);
-    return constant ? literal(*constant) : numberText(value);
+    return constant ? literal(*constant) : value.text();
 }
 
 std::vector<std::uint64_t> Constants::sizes(const std::string& text, const Variables& local) {

@@ -14,7 +14,8 @@ public:
     /// `project` must outlive it.
     explicit Constants(const Project& project) : m_project(project) {}
 
-    double number(const std::string& text, const Variables& local = {});
+    Number evaluate(const std::string& text, const Variables& local = {});
+    double number(const std::string& text, const Variables& local = {}) { return evaluate(text, local).real(); }
     /// As text for parseScalar(). A plain number stays as written, so that it keeps all of its 64 bits.
     std::string literal(const std::string& text, const Variables& local = {});
     std::vector<std::uint64_t> sizes(const std::string& text, const Variables& local = {});
@@ -28,8 +29,8 @@ public:
     FileBuffer fileOf(const Contents& contents);
 
 private:
-    std::optional<double> find(const std::string& name);
-    std::optional<double> findSizeOfBuffer(const std::string& name);
+    std::optional<Number> find(const std::string& name);
+    std::optional<Number> findSizeOfBuffer(const std::string& name);
 
     const Project& m_project;
     Variables m_known;

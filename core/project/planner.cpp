@@ -181,7 +181,7 @@ private:
         PlannedStep step{index};
         m_local.clear();
         m_takenArguments.clear();
-        if (!m_project.constants.find("step")) m_local["step"] = static_cast<double>(repetition);
+        if (!m_project.constants.find("step")) m_local["step"] = repetition;
         Geometry& geometry = step.geometry;
         line(keyOf(index, "block"), "block", [&] { return extent(launch.block, "blockDim", geometry.block); });
         line(keyOf(index, "grid"), "grid", [&] { return extent(launch.grid, "gridDim", geometry.grid); });

@@ -1,6 +1,6 @@
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 add_library(wd_sim STATIC ${sources})
-target_link_libraries(wd_sim PUBLIC wd_device)
+target_link_libraries(wd_sim PUBLIC wd_device wd_expression)
 target_include_directories(wd_sim SYSTEM PRIVATE ${HIGHWAY_INCLUDE_DIR})
 # A lane function must round exactly as written, wrap as a GPU's integers do, and still vectorise.
 target_compile_options(wd_sim PRIVATE

@@ -1,7 +1,7 @@
 #include "tuning/sweep_space.h"
 
 #include "base/text.h"
-#include "launch/expression.h"
+#include "expression/expression.h"
 #include "project/constants.h"
 
 #include <cmath>
@@ -69,11 +69,11 @@ public:
     }
 
     bool allow(const Variant& variant) {
-        for (std::size_t i = 0; i < variant.size(); ++i) *m_swept[i] = variant[i];
+        for (std::size_t i = 0; i < variant.size(); ++i) *m_swept[i] = resultOf(variant[i], 0, 0);
         for (auto& [value, formula] : m_derived) *value = formula.value();
         return std::ranges::all_of(m_conditions, [](const Formula& condition) {
-            return std::ranges::all_of(condition.values(),
-                                       [](double value) { return value != 0 && !std::isnan(value); });
+            return std::ranges::all_of(
+                condition.values(), [](const Number& value) { return value.real() != 0 && !std::isnan(value.real()); });
         });
     }
 
@@ -90,8 +90,8 @@ private:
     const Project& m_project;
     Constants m_constants;
     Variables m_variables;
-    std::vector<double*> m_swept;
-    std::vector<std::pair<double*, Formula>> m_derived; ///< Each after those that it uses.
+    std::vector<Number*> m_swept;
+    std::vector<std::pair<Number*, Formula>> m_derived; ///< Each after those that it uses.
     std::vector<Formula> m_conditions;
 };
 

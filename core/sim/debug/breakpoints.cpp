@@ -1,5 +1,7 @@
 #include "sim/debug/breakpoints.h"
 
+#include "base/text.h"
+
 #include <ranges>
 
 namespace wd::sim {
@@ -8,22 +10,27 @@ Breakpoints::Breakpoints(std::span<const Breakpoint> wanted, const Program& prog
                          const ptx::DebugInfo& info, Findings& problems)
     : m_sources(sources), m_info(info), m_problems(problems) {
     for (const auto& [where, text] : wanted) {
-        const Result<Condition> condition = Condition::parse(text);
-        if (!condition) complain(condition.error(), where);
-        for (const Pc pc : sources.startsOf(where))
-            m_byOp.emplace(&program.ops[pc], Placed{where, condition.value_or(Condition())});
+        Placed placed{where, std::make_shared<Variables>()};
+        for (const NameUse& use : namesIn(text)) placed.variables->try_emplace(std::string(use.name));
+        const Result<void> parsed = attempt([&, &written = text] {
+            if (!trimmed(written).empty())
+                placed.condition = std::make_shared<Formula>(written, *placed.variables, Dialect::C);
+        });
+        if (!parsed) complain(parsed.error(), where);
+        for (const Pc pc : sources.startsOf(where)) m_byOp.emplace(&program.ops[pc], placed);
     }
 }
 
 void Breakpoints::complain(Finding problem, const Location& where) const {
+    problem.code = Code::Usage;
     problem.severity = Severity::Warning;
     problem.message = "The breakpoint stops every thread. " + problem.message;
     problem.where = where;
     if (std::ranges::count(m_problems, problem) == 0) m_problems.push_back(std::move(problem));
 }
 
-std::optional<Condition::Number> Breakpoints::valueOf(const std::string& name, const Block& block, const Op& op,
-                                                      std::uint32_t thread) const {
+std::optional<Number> Breakpoints::valueOf(const std::string& name, const Block& block, const Op& op,
+                                           std::uint32_t thread) const {
     const Geometry& geometry = block.grid.geometry;
     const std::array<std::pair<std::string_view, Dim3>, 4> indices{
         {{"threadIdx.", block.grid.shape.threadIndex(thread)},
@@ -32,7 +39,7 @@ std::optional<Condition::Number> Breakpoints::valueOf(const std::string& name, c
          {"gridDim.", geometry.grid}}};
     for (const auto& [prefix, index] : indices)
         if (name.size() == prefix.size() + 1 && name.starts_with(prefix) && name.back() >= 'x' && name.back() <= 'z')
-            return {{static_cast<double>(index[static_cast<std::size_t>(name.back() - 'x')])}};
+            return index[static_cast<std::size_t>(name.back() - 'x')];
 
     const VariableReader reader(block, m_info);
     const Frame frame = m_sources.framesOf(block, op, thread).back();
@@ -41,21 +48,31 @@ std::optional<Condition::Number> Breakpoints::valueOf(const std::string& name, c
         const ptx::DebugType& type = *variable->type;
         if (variable->name != name || type.kind != ptx::DebugType::Kind::Scalar) continue;
         if (const Bytes bytes = reader.read(*variable, frame, thread, type.sizeBytes); bytes.size() >= type.sizeBytes)
-            return {{toDouble(type.scalar, loadBits(bytes.data(), type.sizeBytes)), !isFloat(type.scalar)}};
+            return Number::fromBits(type.scalar, loadBits(bytes.data(), type.sizeBytes));
     }
-    if (name != "lane" && name != "warp") return std::nullopt;
-    const std::uint32_t number = name == "lane" ? thread % kWarpSize : thread / kWarpSize;
-    return {{static_cast<double>(number)}};
+    if (name != "lane" && name != "warp") return builtInConstant(name);
+    return name == "lane" ? thread % kWarpSize : thread / kWarpSize;
+}
+
+bool Breakpoints::holds(const Placed& placed, const Block& block, const Op& op, std::uint32_t thread) const {
+    if (!placed.condition) return true;
+    const Result<bool> outcome = attempt([&] {
+        for (auto& [name, value] : *placed.variables) {
+            const std::optional<Number> found = valueOf(name, block, op, thread);
+            if (!found)
+                raise(Code::Usage, fmt::format("{} has no value here.", name),
+                      "Use threadIdx, blockIdx, blockDim, gridDim, lane, warp and the scalar variables in scope.");
+            value = *found;
+        }
+        return placed.condition->value().real() != 0;
+    });
+    if (!outcome) complain(outcome.error(), placed.where);
+    return outcome.value_or(true);
 }
 
 bool Breakpoints::stops(const Block& block, const Op& op, std::uint32_t thread) const {
     const auto [first, last] = m_byOp.equal_range(&op);
-    return std::any_of(first, last, [&](const auto& placed) {
-        const Result<bool> holds =
-            placed.second.condition.holds([&](const std::string& name) { return valueOf(name, block, op, thread); });
-        if (!holds) complain(holds.error(), placed.second.where);
-        return holds.value_or(true);
-    });
+    return std::any_of(first, last, [&](const auto& placed) { return holds(placed.second, block, op, thread); });
 }
 
 std::optional<std::uint32_t> Breakpoints::hit(const Block& block, const Op& op,

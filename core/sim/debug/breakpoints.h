@@ -1,6 +1,6 @@
 #pragma once
 
-#include "sim/debug/condition.h"
+#include "expression/expression.h"
 #include "sim/debug/variables.h"
 
 namespace wd::sim {
@@ -19,11 +19,13 @@ public:
 private:
     struct Placed {
         Location where;
-        Condition condition;
+        std::shared_ptr<Variables> variables; ///< These are the names in the condition, set anew for each thread.
+        std::shared_ptr<const Formula> condition;
     };
 
-    std::optional<Condition::Number> valueOf(const std::string& name, const Block& block, const Op& op,
-                                             std::uint32_t thread) const;
+    std::optional<Number> valueOf(const std::string& name, const Block& block, const Op& op,
+                                  std::uint32_t thread) const;
+    bool holds(const Placed& placed, const Block& block, const Op& op, std::uint32_t thread) const;
     void complain(Finding problem, const Location& where) const;
 
     const SourceMap& m_sources;

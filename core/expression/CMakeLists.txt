@@ -1,0 +1,1 @@
+warpdesk_library(expression LINKS wd_base)
