@@ -1,6 +1,7 @@
 #include "formats/csv.h"
 
 #include "base/text.h"
+#include "formats/csv_syntax.h"
 #include "formats/memory_reader.h"
 
 #include <algorithm>
@@ -8,50 +9,23 @@
 namespace wd {
 namespace {
 
-struct Row {
-    int line = 0;
-    std::string_view text;
-};
-
+using Row = CsvRowText;
 using Cells = std::vector<std::string_view>;
 
 constexpr char kSpaces = ' ';
 
-/// Lines end at LF, CR or both, but not inside quotes. Those with nothing but separators, and comments, are left out.
-std::vector<Row> splitRows(std::string_view text) {
-    std::vector<Row> rows;
-    bool isQuoted = false;
-    int line = 1;
-    for (std::size_t start = 0, i = 0; i <= text.size(); ++i) {
-        const char letter = i < text.size() ? text[i] : '\n';
-        if (letter == '"') isQuoted = !isQuoted && text.find('"', i + 1) != std::string_view::npos;
-        if (letter != '\n' && letter != '\r') continue;
-        if (!isQuoted) {
-            const std::string_view row = text.substr(start, i - start);
-            const bool isComment =
-                trimmed(row).starts_with('%') || trimmed(row).starts_with("# ") || trimmed(row) == "#";
-            if (row.find_first_not_of(" \t,;\"\x1a") != std::string_view::npos && !isComment)
-                rows.push_back({line, row});
-            start = i + 1;
-        }
-        if (text.substr(i, 2) != "\r\n") ++line;
-    }
-    return rows;
+/// A comment holds no values, and neither does a row of nothing but separators.
+bool holdsValues(const Row& row) {
+    const std::string_view text = trimmed(row.text);
+    return !text.starts_with('%') && !text.starts_with("# ") && text != "#" &&
+           text.find_first_not_of(" \t,;|\"\x1a") != std::string_view::npos;
 }
 
-/// Without quotes, spaces around them, or the empty cells that a spreadsheet adds at the end.
+/// Returns the cells without their quotes, and without the empty ones that a spreadsheet adds at the end.
 Cells splitCells(std::string_view row, char separator) {
-    Cells cells;
-    bool isQuoted = false;
-    for (std::size_t start = 0, i = 0; i <= row.size(); ++i) {
-        if (i < row.size() && row[i] == '"') isQuoted = !isQuoted;
-        if (i < row.size() && (isQuoted || row[i] != separator)) continue;
-        std::string_view cell = trimmed(row.substr(start, i - start));
-        if (cell.size() >= 2 && cell.starts_with('"') && cell.ends_with('"'))
-            cell = trimmed(cell.substr(1, cell.size() - 2));
-        if (!cell.empty() || separator != kSpaces) cells.push_back(cell);
-        start = i + 1;
-    }
+    Cells cells = splitCsvCells(row, separator);
+    if (separator == kSpaces) std::erase(cells, "");
+    std::ranges::transform(cells, cells.begin(), withoutQuotes);
     while (!cells.empty() && cells.back().empty()) cells.pop_back();
     return cells;
 }
@@ -94,7 +68,8 @@ bool groupsThousands(std::string_view whole, char mark) {
 class CsvParser {
 public:
     CsvParser(const TextFile& file, const BufferInfo& cell)
-        : m_path(file.path), m_cell(cell), m_rows(splitRows(withoutByteOrderMark(file.text))) {
+        : m_path(file.path), m_cell(cell), m_rows(splitCsvRows(withoutByteOrderMark(file.text))) {
+        std::erase_if(m_rows, std::not_fn(holdsValues));
         if (contains(file.text, std::string_view("\0", 1)))
             reject(0, "is not plain text; it may be saved as UTF-16", "Save it as CSV in UTF-8.");
         if (m_rows.empty()) reject(0, "is empty", "Save the numbers in it.");

@@ -1,6 +1,7 @@
 #include "formats/csv_records.h"
 
 #include "base/text.h"
+#include "formats/csv_syntax.h"
 
 #include <algorithm>
 #include <cmath>
@@ -19,19 +20,11 @@ std::string csvCell(std::string text) {
 }
 
 CsvRow cellsOf(std::string_view line) {
-    CsvRow cells(1);
-    bool isQuoted = false;
-    for (std::size_t at = 0; at < line.size(); ++at) {
-        if (isQuoted && line.substr(at, 2) == "\"\"")
-            cells.back() += line[at++];
-        else if (line[at] == '"')
-            isQuoted = !isQuoted;
-        else if (line[at] == ',' && !isQuoted)
-            cells.emplace_back();
-        else
-            cells.back() += line[at];
+    CsvRow cells;
+    for (const std::string_view written : splitCsvCells(line, ',')) {
+        const std::string_view cell = withoutQuotes(written);
+        cells.push_back(replaced(trimmed(cell.substr(cell.starts_with('\''))), "\"\"", "\""));
     }
-    for (std::string& cell : cells) cell = std::string(trimmed(std::string_view(cell).substr(cell.starts_with('\''))));
     return cells;
 }
 
@@ -55,8 +48,8 @@ void CsvRecord::reject(std::string_view what) const {
 std::vector<CsvRecord> readCsvRecords(const TextFile& file, const CsvRow& header) {
     std::vector<CsvRecord> records;
     bool hasHeader = false;
-    for (int number = 0; const std::string_view line : splitLines(withoutByteOrderMark(file.text))) {
-        CsvRecord record{cellsOf(line), {file.path, ++number}};
+    for (const auto& [number, line] : splitCsvRows(withoutByteOrderMark(file.text))) {
+        CsvRecord record{cellsOf(line), {file.path, number}};
         if (std::ranges::all_of(record.cells, &std::string::empty)) continue;
         if (!hasHeader && record.cells != cellsOf(trimmed(csvLine(header))))
             record.reject(fmt::format("its columns are not {}", join(header, ", ")));
