@@ -9,6 +9,7 @@
 #include "signature/choose_entry.h"
 #include "signature/matlab_rules.h"
 #include "signature/module_checks.h"
+#include "source/hidden_text.h"
 #include "source/lookalike_characters.h"
 #include "source/shared_variables.h"
 #include "source/source_limits.h"
@@ -20,18 +21,6 @@ namespace wd {
 namespace {
 
 using Goal = BuildRequest::Goal;
-
-/// Bytes that make the compiler leave out part of a source without a word.
-std::optional<Finding> findHiddenText(const TextFile& file) {
-    if (const std::size_t end = file.text.find('\0'); end != std::string::npos)
-        return warning(Code::CompileWarning, "This line holds a NUL byte, at which NVRTC stops reading.",
-                       "Remove it, or save the file as UTF-8 if it is in UTF-16.",
-                       {file.path, static_cast<int>(std::ranges::count(file.text.substr(0, end), '\n')) + 1});
-    if (contains(file.text, "\r") && !contains(file.text, "\n"))
-        return warning(Code::CompileWarning, "The lines end with CR alone, so the compiler reads them as one.",
-                       "Save the file with LF or CRLF.", {file.path, 1});
-    return std::nullopt;
-}
 
 class Builder {
 public:
@@ -61,7 +50,8 @@ private:
     /// The compiler and libclang read the sources side by side.
     void compileAndRead() {
         if (m_sources.files.empty()) return;
-        for (const TextFile& file : m_sources.files) require(checkSourceLimits(file));
+        for (const TextFile& file : m_sources.files)
+            require(checkEncoding(file).and_then([&] { return checkSourceLimits(file); }));
         std::future<Outline> outline = std::async(std::launch::async, [this] { return readOutline(m_sources); });
         m_build.compilation = compileSources(m_sources);
         m_outline = outline.get();
@@ -76,8 +66,7 @@ private:
         for (std::size_t i = 0; i < std::min(entries.size(), m_sources.instances.size()); ++i)
             m_build.instances[m_sources.instances[i]] = entries[i];
         m_build.findings = m_build.compilation.findings;
-        for (const TextFile& file : m_sources.files)
-            if (std::optional<Finding> hidden = findHiddenText(file)) m_build.findings.push_back(std::move(*hidden));
+        for (const TextFile& file : m_sources.files) append(m_build.findings, findHiddenText(file));
         if (hasErrors(m_build.findings)) explainBareGlobals(m_build.findings, m_outline);
         explainEndlessRecursion(m_build.findings);
         explainLookalikeCharacters(m_build.findings, m_sources.files);
