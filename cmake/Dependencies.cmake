@@ -14,11 +14,20 @@ find_package(nlohmann_json REQUIRED)
 find_package(tomlplusplus REQUIRED)
 find_path(DTL_INCLUDE_DIR dtl/dtl.hpp REQUIRED)
 find_library(STB_LIBRARY stb REQUIRED)
+find_library(SPNG_LIBRARY spng REQUIRED)
+find_library(EXIF_LIBRARY exif REQUIRED)
+find_library(MINIZIP_LIBRARY minizip REQUIRED)
+find_package(ICU REQUIRED COMPONENTS uc)
 
 # libmatio.so.11.0.2 is loaded at run time, as libmatio.so.11.
 find_library(MATIO_LIBRARY matio REQUIRED)
 file(REAL_PATH ${MATIO_LIBRARY} matio_file)
 string(REGEX MATCH "libmatio\\.so\\.[0-9]+" WARPDESK_MATIO_LIBRARY ${matio_file})
+# So is HDF5, which matio links.
+find_path(HDF5_INCLUDE_DIR hdf5.h PATH_SUFFIXES hdf5/serial REQUIRED)
+find_library(HDF5_LIBRARY NAMES hdf5_serial hdf5 REQUIRED)
+file(REAL_PATH ${HDF5_LIBRARY} hdf5_file)
+string(REGEX MATCH "libhdf5[a-z_]*\\.so\\.[0-9]+" WARPDESK_HDF5_LIBRARY ${hdf5_file})
 
 find_path(LIBCLANG_INCLUDE_DIR clang-c/Index.h HINTS /usr/lib/llvm-19/include REQUIRED)
 find_library(LIBCLANG_LIBRARY NAMES clang-19 clang HINTS /usr/lib/llvm-19/lib REQUIRED)

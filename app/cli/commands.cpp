@@ -58,8 +58,9 @@ void collectBuffers(Report& report, const RunReport& run, Player& session, const
         std::string name = buffer.param && !namesProject(options) ? fmt::format("arg{}", *buffer.param) : buffer.label;
         std::ranges::replace(name, '/', '_');
         const fs::path path = folder / (name + "." + options.outputFormat.substr(0, 3));
-        require(session.save(buffer, Stage::Output, path,
-                             options.outputFormat == "mat73" ? MatVersion::V73 : MatVersion::V5));
+        append(report.findings,
+               require(session.save(buffer, Stage::Output, path,
+                                    options.outputFormat == "mat73" ? MatVersion::V73 : MatVersion::V5)));
         report.written.push_back(path.string());
     }
 }

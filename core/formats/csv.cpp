@@ -4,6 +4,8 @@
 #include "formats/csv_syntax.h"
 #include "formats/memory_reader.h"
 
+#include <unicode/ucnv.h>
+
 #include <algorithm>
 
 namespace wd {
@@ -13,6 +15,17 @@ using Row = CsvRowText;
 using Cells = std::vector<std::string_view>;
 
 constexpr char kSpaces = ' ';
+
+/// A byte order mark names the encoding, as in a spreadsheet's "Unicode text". Text without one stays as it is.
+std::string inUtf8(const std::string& bytes) {
+    UErrorCode status = U_ZERO_ERROR;
+    const auto sizeBytes = static_cast<std::int32_t>(bytes.size());
+    const char* encoding = ucnv_detectUnicodeSignature(bytes.data(), sizeBytes, nullptr, &status);
+    if (!encoding) return bytes;
+    std::string text(3 * bytes.size(), '\0');
+    text.resize(ucnv_convert("UTF-8", encoding, text.data(), 3 * sizeBytes, bytes.data(), sizeBytes, &status));
+    return text;
+}
 
 /// A comment holds no values, and neither does a row of nothing but separators.
 bool holdsValues(const Row& row) {
@@ -30,7 +43,7 @@ Cells splitCells(std::string_view row, char separator) {
     return cells;
 }
 
-/// With an ASCII minus, and without the no-break spaces that set off thousands in some languages.
+/// Returns a cell with an ASCII minus, and without the no-break spaces that set off thousands in some languages.
 std::string inAscii(std::string_view cell) {
     std::string text(cell);
     for (const auto& [sign, plain] :
@@ -57,6 +70,25 @@ bool looksSpoiled(std::string_view cell) {
            (split(cell, ' ').size() == 2 && contains(lastWord, ".") && looksNumeric(lastWord));
 }
 
+/// Whether a cell starts as a number does, like "1+2i", "(1+2j)", "$5", "-.5 m" or "2024-05-03".
+bool startsLikeNumber(std::string_view cell) {
+    const std::string text = replaced(replaced(inAscii(cell), "€", ""), "£", "");
+    const std::size_t first = text.find_first_not_of("+-.([{<>~=$#'\" ");
+    return first != std::string::npos && std::isdigit(static_cast<unsigned char>(text[first]));
+}
+
+/// A word of four letters makes a heading of a cell that starts with digits, such as "2theta" or "2024 results".
+bool looksLikeData(std::string_view cell) {
+    const auto isLetter = [](char letter, bool) { return std::isalpha(static_cast<unsigned char>(letter)) != 0; };
+    return looksNumeric(cell) ||
+           (startsLikeNumber(cell) && std::search_n(cell.begin(), cell.end(), 4, true, isLetter) == cell.end());
+}
+
+/// Whether the cells are `first`, `first` + 1, and so on.
+bool countsFrom(std::size_t first, std::span<const std::string_view> cells) {
+    return std::ranges::all_of(cells, [&](std::string_view cell) { return cell == std::to_string(first++); });
+}
+
 /// Whether `mark` stands only between groups of three digits, as in 1,234,567.
 bool groupsThousands(std::string_view whole, char mark) {
     const Cells groups = split(whole.substr(whole.starts_with('-') || whole.starts_with('+') ? 1 : 0), mark);
@@ -68,16 +100,24 @@ bool groupsThousands(std::string_view whole, char mark) {
 class CsvParser {
 public:
     CsvParser(const TextFile& file, const BufferInfo& cell)
-        : m_path(file.path), m_cell(cell), m_rows(splitCsvRows(withoutByteOrderMark(file.text))) {
-        std::erase_if(m_rows, std::not_fn(holdsValues));
-        if (contains(file.text, std::string_view("\0", 1)))
-            reject(0, "is not plain text; it may be saved as UTF-16", "Save it as CSV in UTF-8.");
+        : m_path(file.path), m_cell(cell), m_text(inUtf8(file.text)) {
+        if (contains(m_text, std::string_view("\0", 1)))
+            reject(0, "is not text: it holds NUL bytes, as binary data and UTF-16 with no byte order mark do",
+                   "Save a table as CSV in UTF-8. Give a file of bare binary elements the extension .bin.");
+        for (const Row& row : splitCsvRows(withoutByteOrderMark(m_text)))
+            (holdsValues(row) ? m_rows : m_skippedRows).push_back(row);
         if (m_rows.empty()) reject(0, "is empty", "Save the numbers in it.");
     }
 
     std::unique_ptr<DataReader> parse() {
         chooseSeparator();
-        skipHeadings();
+        const std::optional<Row> header = skipHeadings();
+        const Cells names = header ? cellsOf(*header) : Cells();
+        if (m_separator == ',') checkForOneColumnWithCommas(names);
+        m_hasRowLabels = hasRowLabels(names);
+        if (!header) warnOfNumberedHeader();
+        warnOfEmptyColumns(names);
+        warnOfSkippedRows(header ? header->line : 0);
         chooseDecimalMark();
         const std::size_t columns = cellsOf(m_rows.front()).size();
         // A vector type takes its numbers in any rows and columns.
@@ -96,8 +136,8 @@ public:
                 reject(row.line,
                        fmt::format("has {} in row {}, but {} in row {}", counted(cells.size(), "value"), row.line,
                                    columns, m_rows.front().line),
-                       "Give every row the same number of values. With decimal commas, separate them by semicolons, or "
-                       "head a single column with a name.");
+                       "Give every row the same number of values, and start a title that holds a number with \"# \". "
+                       "With decimal commas, separate the values by semicolons, or head a single column with a name.");
             for (std::size_t column = 0; column < columns; ++column) {
                 const CellField& field = fields[column % fields.size()];
                 if (column % fields.size() == 0) bytes.resize(bytes.size() + cellBytes);
@@ -108,12 +148,17 @@ public:
         BufferInfo info{m_cell.type, {m_rows.size(), columns / fields.size()}, false, m_cell.isComplex, m_cell.fields};
         if (info.shape[0] == 1 || info.shape[1] == 1) info.shape = {info.shape[0] * info.shape[1]};
         if (!info.fields.empty()) info.shape.push_back(cellBytes / sizeOf(info.type));
-        return std::make_unique<MemoryReader>(std::move(info), std::move(bytes));
+        return std::make_unique<MemoryReader>(std::move(info), std::move(bytes), std::move(m_findings));
     }
 
 private:
     [[noreturn]] void reject(int line, const std::string& what, std::string fix) const {
         raise(Code::BadData, fmt::format("{} {}.", m_path, what), std::move(fix), {m_path, line});
+    }
+
+    void warn(int line, const std::string& what, std::string fix) {
+        m_findings.push_back(
+            warning(Code::BadData, fmt::format("{} {}.", m_path, what), std::move(fix), {m_path, line}));
     }
 
     Cells cellsOf(const Row& row) const {
@@ -122,7 +167,7 @@ private:
         return cells;
     }
 
-    /// By the last row, since a title may hold anything.
+    /// The last row decides, since a title may hold anything.
     void chooseSeparator() {
         const std::string_view last = m_rows.back().text;
         for (const char separator : {';', '\t', '|', ',', kSpaces}) {
@@ -132,28 +177,99 @@ private:
         m_separator = ',';
     }
 
-    /// Titles and a header have no number in them. A header's first cell is empty above row labels, as pandas and R
-    /// write them.
-    void skipHeadings() {
-        const auto isHeading = [&](const Row& row) {
+    /// Takes off the titles and the header, which have no number in them. Returns the last of them.
+    std::optional<Row> skipHeadings() {
+        const std::size_t columns = cellsOf(m_rows.back()).size();
+        const auto isData = [&](const Row& row) {
             const Cells cells = cellsOf(row);
-            const bool isTitle =
-                !looksNumeric(cells.empty() ? "" : cells.front()) && cells.size() != cellsOf(m_rows.back()).size();
-            return isTitle || (std::ranges::none_of(cells, looksNumeric) && !std::ranges::all_of(cells, looksSpoiled));
+            return std::ranges::any_of(cells, looksLikeData) ||
+                   (cells.size() == columns && std::ranges::all_of(cells, [](std::string_view cell) {
+                        return cell.empty() || looksSpoiled(cell) || startsLikeNumber(cell);
+                    }));
         };
-        auto first = std::ranges::find_if_not(m_rows, isHeading);
+        auto first = std::ranges::find_if(m_rows, isData);
         if (first == m_rows.end())
             reject(0, "holds no row of numbers", "Save the numbers in it, one row on each line.");
-        const auto countsColumns = [](const Cells& cells) {
-            for (std::size_t i = 1; i < cells.size(); ++i)
-                if (cells[i] != std::to_string(i - 1)) return false;
-            return cells.size() > 1 && cells[0].empty();
-        };
-        if (countsColumns(cellsOf(*first)) && first + 1 != m_rows.end()) ++first;
-        const Cells header = first == m_rows.begin() ? Cells() : cellsOf(first[-1]);
+        // pandas writes ",0,1,2" above its index and columns that have no names.
+        const Cells cells = cellsOf(*first);
+        if (cells.size() > 1 && cells[0].empty() && countsFrom(0, std::span(cells).subspan(1)) &&
+            first + 1 != m_rows.end())
+            ++first;
+        const std::optional<Row> header = first == m_rows.begin() ? std::nullopt : std::optional(first[-1]);
         m_rows.erase(m_rows.begin(), first);
-        m_hasRowLabels = header.size() > 1 && header.front().empty();
-        if (m_separator == ',') checkForOneColumnWithCommas(header);
+        return header;
+    }
+
+    /// pandas and R's write.csv leave the header's first cell empty above the labels. R's write.table leaves that
+    /// cell out, and quotes the labels unless it is told not to.
+    bool hasRowLabels(const Cells& names) {
+        if (names.size() > 1 && names.front().empty()) return true;
+        const auto quotesOnlyItsLabel = [&](const Row& row) {
+            const Cells cells = splitCsvCells(trimmed(row.text), m_separator);
+            return cells.size() > 1 && cells[0].starts_with('"') && !contains(cells[0], {&m_separator, 1}) &&
+                   cellsOf(row).size() > 1 && std::ranges::count(row.text, '"') == 2;
+        };
+        const std::size_t columns = cellsOf(m_rows.front()).size();
+        const bool lacksOneName = !names.empty() && names.size() + 1 == columns;
+        const bool areQuoted = std::ranges::all_of(m_rows, quotesOnlyItsLabel);
+        if (!lacksOneName && !(areQuoted && names.empty())) return false;
+        Cells labels;
+        for (const Row& row : m_rows)
+            labels.push_back(withoutQuotes(splitCsvCells(trimmed(row.text), m_separator).front()));
+        const auto isWord = [](std::string_view cell) {
+            return !cell.empty() && !looksLikeData(cell) && !looksSpoiled(cell);
+        };
+        const bool areCounted = labels.size() > 1 && (countsFrom(1, labels) || countsFrom(0, labels));
+        if (std::ranges::all_of(labels, isWord) || (areQuoted && (lacksOneName || areCounted))) return true;
+        // What seems to be a header may be a title above one more column.
+        const bool isHeader = names.size() > 1 && m_separator != kSpaces;
+        const bool areLabels = areCounted && names.size() > 1;
+        if (areCounted || isHeader)
+            warn(m_rows.front().line,
+                 fmt::format("has {} under a header of {}, so its first column may hold row names. That column is {}",
+                             counted(columns, "column"), counted(names.size(), "name"),
+                             areLabels ? "left out" : "read as data"),
+                 "Name every column, or save the table without row names: row.names = FALSE in R.");
+        return areLabels;
+    }
+
+    /// Nothing tells pandas' header for columns without names from a row of data, so the row is kept.
+    void warnOfNumberedHeader() {
+        const Cells first = cellsOf(m_rows.front());
+        const auto hasPoint = [](const Row& row) { return contains(row.text, "."); };
+        if (m_rows.size() > 1 && countsFrom(0, first) &&
+            (first.size() > 1 || std::all_of(m_rows.begin() + 1, m_rows.end(), hasPoint)))
+            warn(m_rows.front().line,
+                 fmt::format("has {:.40} in row {}. That is read as data, but it may be the header that pandas writes",
+                             join(first, ", "), m_rows.front().line),
+                 "If it is a header, delete the row, or save with header=False. If it is data, put a header of names "
+                 "above it.");
+    }
+
+    void warnOfEmptyColumns(const Cells& names) {
+        const Row& row = m_rows.front();
+        const std::size_t filled = splitCells(row.text, m_separator).size();
+        if (m_separator != kSpaces && names.size() > filled &&
+            splitCsvCells(row.text, m_separator).size() >= names.size())
+            warn(row.line,
+                 fmt::format("has no values in column {} ({:.40}), which is left out", filled + 1, names[filled]),
+                 "Write nan for a missing value, or delete the column.");
+    }
+
+    /// pandas writes a row of missing values as bare separators, so such a row counts at the top and the bottom too.
+    void warnOfSkippedRows(int headerLine) {
+        std::erase_if(m_skippedRows, [&](const Row& row) {
+            const bool hasCells = row.text.find_first_of(",;|\t\"") != std::string_view::npos &&
+                                  row.text.find_first_of("#%") == std::string_view::npos;
+            return hasCells ? row.line < headerLine : row.line < m_rows.front().line || row.line > m_rows.back().line;
+        });
+        if (m_skippedRows.empty()) return;
+        const std::size_t more = m_skippedRows.size() - 1;
+        warn(m_skippedRows.front().line,
+             fmt::format("has no values in row {}{}. Such a row is skipped, and the rows below it move up",
+                         m_skippedRows.front().line,
+                         more == 0 ? "" : fmt::format(", nor in {}", counted(more, "later row"))),
+             "Write nan for each missing value (na_rep=\"nan\" in pandas), or delete the row.");
     }
 
     /// "1,5" on every line is two columns, or one with a decimal comma.
@@ -164,13 +280,25 @@ private:
                    (cells.size() == 1 || (cells.size() == 2 && parseNumber<std::uint64_t>(cells[1])));
         };
         const auto isPair = [](const Row& row) { return splitCells(row.text, ',').size() == 2; };
-        if (!isFloat(m_cell.type) || m_cell.cellFields().size() > 1 || header.size() > 1 ||
-            !std::ranges::all_of(m_rows, mayBeOneNumber) || std::ranges::none_of(m_rows, isPair))
+        if (m_cell.cellFields().size() > 1 || header.size() > 1 || !std::ranges::all_of(m_rows, mayBeOneNumber) ||
+            std::ranges::none_of(m_rows, isPair))
             return;
         const bool hasLeadingZero = std::ranges::any_of(m_rows, [&](const Row& row) {
             return isPair(row) && splitCells(row.text, ',')[1].size() > 1 &&
                    splitCells(row.text, ',')[1].starts_with('0');
         });
+        const auto mayGroupThousands = [&](const Row& row) {
+            return !isPair(row) || groupsThousands(trimmed(row.text), ',');
+        };
+        const Row& pair = *std::ranges::find_if(m_rows, isPair);
+        if ((hasLeadingZero || header.size() == 1) && std::ranges::all_of(m_rows, mayGroupThousands))
+            reject(
+                pair.line,
+                fmt::format(
+                    "is ambiguous: the comma in \"{}\", in row {}, may set off thousands, decimals or a second column",
+                    pair.text, pair.line),
+                "Save it with decimal points and no thousands separators, and name each column in a header.");
+        if (!isFloat(m_cell.type)) return;
         // A heading of several words may be a title above two columns.
         if (hasLeadingZero || (header.size() == 1 && !contains(header.front(), " ")))
             m_separator = ';';
@@ -218,7 +346,7 @@ private:
             reject(line, "has no value " + place, "Fill the cell; write nan for a missing floating-point value.");
         if (!looksNumeric(cell))
             reject(line, fmt::format("has \"{:.40}\" {}, which is not a number", cell, place),
-                   "Keep only numbers below the header.");
+                   "Keep only real numbers below the header, and start a title that holds a number with \"# \".");
         if (mixesMarks)
             reject(line,
                    fmt::format("has \"{}\" {}, but \"{}\" is its decimal mark elsewhere", cell, place, m_decimalMark),
@@ -231,7 +359,10 @@ private:
 
     std::string m_path;
     BufferInfo m_cell;
+    std::string m_text;
     std::vector<Row> m_rows;
+    std::vector<Row> m_skippedRows; ///< These are blank, or comments.
+    Findings m_findings;
     char m_separator = ',';
     char m_decimalMark = '.';
     bool m_hasRowLabels = false;

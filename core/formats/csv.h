@@ -5,7 +5,7 @@
 
 namespace wd {
 
-/// A table of numbers as people and spreadsheets save one; docs/data.md has the rules.
+/// Reads a table of numbers as people and spreadsheets save one; docs/data.md has the rules.
 /// `cell` gives the element type, and any fields that the values of a row go through in turn.
 Result<std::unique_ptr<DataReader>> readCsv(const TextFile& file, const BufferInfo& cell);
 

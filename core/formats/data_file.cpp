@@ -4,7 +4,9 @@
 #include "formats/csv.h"
 #include "formats/image.h"
 #include "formats/mat.h"
+#include "formats/memory_reader.h"
 #include "formats/npy.h"
+#include "formats/npz.h"
 #include "os/files.h"
 #include "os/process.h"
 
@@ -19,11 +21,11 @@ namespace {
 
 using Reader = std::unique_ptr<DataReader>;
 
-bool isTableFile(const fs::path& path) {
-    return extensionOf(path) == ".csv" || extensionOf(path) == ".tsv" || extensionOf(path) == ".txt";
+bool hasExtension(const fs::path& path, std::initializer_list<std::string_view> extensions) {
+    return std::ranges::count(extensions, extensionOf(path)) > 0;
 }
 
-/// What follows the colon in "x.mat:NAME".
+/// Returns what follows the colon in "x.mat:NAME".
 std::string variableIn(const fs::path& path) {
     return path.string().substr(std::min(fileOf(path).string().size() + 1, path.string().size()));
 }
@@ -108,8 +110,10 @@ private:
 Reader openAsItIs(const fs::path& path, std::optional<ScalarType> wanted, const ReadOptions& options) {
     const std::string file = fileOf(path).string();
     std::ifstream stream = require(openForReading(file));
-    if (extensionOf(file) == ".npy")
-        return require(openNpy(std::make_unique<std::ifstream>(std::move(stream)), file, wanted));
+    if (std::error_code ignored; extensionOf(file) == ".npy")
+        return require(
+            openNpy(std::make_unique<std::ifstream>(std::move(stream)), fs::file_size(file, ignored), file, wanted));
+    if (extensionOf(file) == ".npz") return require(openNpz(file, variableIn(path), wanted));
     if (extensionOf(file) == ".mat") return require(readMat(file, variableIn(path)));
     if (isImageFile(file)) {
         const std::size_t fields = options.cell ? options.cell->cellFields().size() : 0;
@@ -118,13 +122,36 @@ Reader openAsItIs(const fs::path& path, std::optional<ScalarType> wanted, const 
     }
     if (!isTableFile(file) && !isRawFile(file))
         raise(Code::BadData, fmt::format("{} is not in a format that Warpdesk reads.", file),
-              "Use a .npy, .csv, .mat, .png or .jpg file, or .bin for bare elements.", {file});
+              fmt::format("Use one of {}. The last two hold bare elements.", replaced(kDataFilePatterns, "*", "")),
+              {file});
     if (!wanted)
         raise(Code::ArgType, fmt::format("{} has no element type of its own, and the parameter gives it none.", file),
               "Use a .npy file, or a prototype that says what the pointer points to.", {file});
     const BufferInfo cell = options.cell.value_or(BufferInfo{*wanted});
     if (isRawFile(file)) return std::make_unique<RawReader>(std::move(stream), file, cell);
     return require(readCsv(require(readTextFile(file)), cell));
+}
+
+Reader rearranged(Reader source, const std::vector<StridedAxis>& axes) {
+    const BufferInfo& from = source->info();
+    BufferInfo info{from.type, {}, false, from.isComplex};
+    for (const StridedAxis& axis : axes) info.shape.push_back(axis.size);
+    if (info.sizeBytes() != from.sizeBytes()) return source; // The file has changed, which the caller sees by info().
+    const std::uint64_t elementBytes = info.cellBytes();
+    if (info.sizeBytes() > physicalMemoryBytes() / 4)
+        raise(Code::Limit, fmt::format("{} is too large to be laid out in another order here.", toText(from)),
+              "Save the file in the order that the kernel needs.");
+    return std::make_unique<MemoryReader>(info, [axes, elementBytes, reader = std::shared_ptr(std::move(source))] {
+        return gather(require(reader->read(reader->info().sizeBytes())).data(), axes, elementBytes);
+    });
+}
+
+std::byte* gatherInto(std::byte* to, const std::byte* from, std::span<const StridedAxis> axes,
+                      std::uint64_t cellBytes) {
+    if (axes.empty()) return std::copy_n(from, cellBytes, to);
+    for (std::int64_t i = 0; std::cmp_less(i, axes.front().size); ++i)
+        to = gatherInto(to, from + i * axes.front().strideBytes, axes.subspan(1), cellBytes);
+    return to;
 }
 
 void forEachChunk(const BufferInfo& info, const ChunkSource& source, auto take) {
@@ -137,62 +164,111 @@ void forEachChunk(const BufferInfo& info, const ChunkSource& source, auto take) 
 fs::path fileOf(const fs::path& path) {
     const std::string text = path.string();
     const std::string file = text.substr(0, text.rfind(':'));
-    return extensionOf(file) == ".mat" ? file : text;
+    return hasExtension(file, {".mat", ".npz"}) ? file : text;
 }
 
 bool isRawFile(const fs::path& path) {
-    return extensionOf(path) == ".bin" || extensionOf(path) == ".raw";
+    return hasExtension(path, {".bin", ".raw"});
 }
 
 bool isImageFile(const fs::path& path) {
-    return extensionOf(path) == ".png" || extensionOf(path) == ".jpg" || extensionOf(path) == ".jpeg";
+    return hasExtension(path, {".png", ".jpg", ".jpeg", ".bmp", ".pgm", ".ppm"});
+}
+
+bool isTableFile(const fs::path& path) {
+    return hasExtension(path, {".csv", ".tsv", ".txt", ".dat"});
+}
+
+bool isArrayFile(const fs::path& path) {
+    return hasExtension(fileOf(path), {".npy", ".npz", ".mat"});
 }
 
 Result<Reader> openDataFile(const fs::path& path, std::optional<ScalarType> wanted, const ReadOptions& options) {
     return attempt([&]() -> Reader {
         Reader reader = openAsItIs(path, wanted, options);
-        if (!options.converts || !wanted || reader->info().type == *wanted) return reader;
-        return std::make_unique<ConvertingReader>(std::move(reader), path.string(), *wanted);
+        if (options.converts && wanted && reader->info().type != *wanted)
+            reader = std::make_unique<ConvertingReader>(std::move(reader), path.string(), *wanted);
+        return options.view.empty() ? std::move(reader) : rearranged(std::move(reader), options.view);
     });
 }
 
-Result<BufferInfo> describeDataFile(const fs::path& path, std::optional<ScalarType> wanted,
-                                    const ReadOptions& options) {
+Result<BufferInfo> describeDataFile(const fs::path& path, std::optional<ScalarType> wanted, const ReadOptions& options,
+                                    Findings* findings) {
     constexpr std::size_t kRemembered = 64;
     std::error_code ignored;
     const std::tuple question(fs::absolute(path, ignored), fs::last_write_time(fileOf(path), ignored),
                               fs::file_size(fileOf(path), ignored), wanted, options);
     static std::mutex mutex;
-    static std::deque<std::pair<std::remove_const_t<decltype(question)>, BufferInfo>> answers;
+    static std::deque<std::tuple<std::remove_const_t<decltype(question)>, BufferInfo, Findings>> answers;
     {
         const std::scoped_lock lock(mutex);
-        for (const auto& [asked, info] : answers)
-            if (asked == question) return info;
+        for (const auto& [asked, info, warnings] : answers) {
+            if (asked != question) continue;
+            if (findings) append(*findings, warnings);
+            return info;
+        }
     }
     return openDataFile(path, wanted, options).map([&](const Reader& reader) {
         const std::scoped_lock lock(mutex);
         if (answers.size() == kRemembered) answers.pop_back();
-        return answers.emplace_front(question, reader->info()).second;
+        answers.emplace_front(question, reader->info(), reader->findings());
+        if (findings) append(*findings, reader->findings());
+        return reader->info();
     });
 }
 
-Result<void> writeDataFile(const fs::path& path, const BufferInfo& info, const ChunkSource& source,
-                           MatVersion version) {
+Result<Findings> writeDataFile(const fs::path& path, const BufferInfo& info, const ChunkSource& source,
+                               MatVersion version) {
     const fs::path file = fileOf(path);
     const std::string extension = extensionOf(file);
-    if (extension != ".npy" && extension != ".mat" && extension != ".csv" && !isRawFile(file) && !isImageFile(file))
+    if (!hasExtension(file, {".npy", ".mat", ".csv", ".png", ".jpg", ".jpeg"}) && !isRawFile(file))
         return fail(Code::FileUnwritable, fmt::format("{} is not in a format that Warpdesk writes.", path.string()),
                     "Name a .npy, .csv, .mat, .png, .jpg or .bin file.");
-    return writeFile(file, [&](std::ostream& stream) {
+    Findings notes;
+    const auto note = [&](const std::string& what, std::string fix) {
+        if (!what.empty())
+            notes.push_back({Code::BadData, Severity::Note, fmt::format("{} {}", file.string(), what), std::move(fix)});
+    };
+    if (extension == ".npy" && info.type == ScalarType::BF16)
+        note("holds the bits of bfloat16 values as uint16, because NumPy has no such type.",
+             "For their values, use (a.astype(numpy.uint32) << 16).view(numpy.float32).");
+    const Result<void> written = writeFile(file, [&](std::ostream& stream) {
         if (extension == ".csv") return writeCsv(stream, info, source);
         if (extension == ".mat")
             return writeMat(stream, path == file ? file.stem().string() : variableIn(path), version, info, source);
-        if (isImageFile(file)) return writeImage(stream, extension == ".png", info, source);
+        if (isImageFile(file))
+            return note(writeImage(stream, extension == ".png", info, source),
+                        "For the exact values, save it as .npy.");
         if (extension == ".npy") stream << npyHeader(info);
         forEachChunk(info, source, [&](const Bytes& chunk) {
             stream.write(reinterpret_cast<const char*>(chunk.data()), static_cast<std::streamsize>(chunk.size()));
         });
     });
+    return written.map([&] { return notes; });
+}
+
+std::string chooseArray(const std::string& prefix, std::span<const std::string> names, const std::string& name) {
+    if (name.empty() ? names.size() == 1 : std::ranges::count(names, name) > 0)
+        return name.empty() ? names.front() : name;
+    const std::string whole = prefix.substr(0, prefix.size() - 1);
+    const std::string_view noun = prefix.ends_with('.') ? "field" : "variable";
+    const Location where{fileOf(whole).string()};
+    if (names.empty())
+        raise(Code::BadData, fmt::format("{} holds no {} that can be read.", whole, noun), "Save an array in it.",
+              where);
+    if (name.empty())
+        raise(Code::BadData, fmt::format("{} holds several {}s: {:.300}.", whole, noun, join(names, ", ")),
+              fmt::format("Name one, as in {}{}.", prefix, names.front()), where);
+    raise(Code::BadData, fmt::format("{} has no {} {}.", whole, noun, name),
+          fmt::format("Name one of: {:.300}.", join(names, ", ")), where);
+}
+
+Bytes gather(const std::byte* first, std::span<const StridedAxis> axes, std::uint64_t cellBytes) {
+    std::uint64_t sizeBytes = cellBytes;
+    for (const StridedAxis& axis : axes) sizeBytes *= axis.size;
+    Bytes bytes(sizeBytes);
+    if (sizeBytes > 0) gatherInto(bytes.data(), first, axes, cellBytes);
+    return bytes;
 }
 
 Bytes readAll(const BufferInfo& info, const ChunkSource& source) {
@@ -203,16 +279,6 @@ Bytes readAll(const BufferInfo& info, const ChunkSource& source) {
     bytes.reserve(info.sizeBytes());
     forEachChunk(info, source, [&](const Bytes& chunk) { bytes.insert(bytes.end(), chunk.begin(), chunk.end()); });
     return bytes;
-}
-
-std::uint64_t placeInOtherOrder(std::span<const std::uint64_t> shape, std::uint64_t place, bool isFromColumnMajor) {
-    std::uint64_t other = 0;
-    for (std::size_t i = 0; i < shape.size(); ++i) {
-        const std::uint64_t size = shape[isFromColumnMajor ? i : shape.size() - 1 - i];
-        other = other * size + place % size;
-        place /= size;
-    }
-    return other;
 }
 
 } // namespace wd

@@ -4,12 +4,12 @@
 
 namespace wd {
 
-/// PNG or JPEG, as rows by columns by channels of u8, or of u16 for a PNG of 16 bits. Grey has no axis of channels.
-/// `channels` may be 0 for the file's own.
+/// Opens a picture as rows by columns by channels, of u8 or u16. A grey one has no axis of channels. A photo is
+/// turned upright, as its EXIF data says. `channels` may be 0 for the file's own.
 Result<std::unique_ptr<DataReader>> openImage(const std::string& path, int channels);
 
-/// Of 8 bits. Bytes stay as they are, u16 keeps its upper byte, floats within 0 to 1 cover 0 to 255, and any other
-/// values are spread over that from their least to their greatest. Throws a Failure.
-void writeImage(std::ostream& stream, bool isPng, const BufferInfo& info, const ChunkSource& source);
+/// Writes a PNG or a JPEG; docs/data.md has the rules for depth and scale. Returns which scale was used, as text
+/// to follow the file's name, or nothing where the pixels are the buffer's own values. Throws a Failure.
+std::string writeImage(std::ostream& stream, bool isPng, const BufferInfo& info, const ChunkSource& source);
 
 } // namespace wd

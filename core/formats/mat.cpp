@@ -1,6 +1,9 @@
 #include "formats/mat.h"
 
 #include "base/text.h"
+#include "buffers/values.h"
+#include "formats/mat_hdf5.h"
+#include "formats/mat_name.h"
 #include "formats/memory_reader.h"
 #include "os/files.h"
 #include "os/process.h"
@@ -14,7 +17,8 @@
 namespace wd {
 namespace {
 
-/// Loaded at first use: with HDF5 and all that it needs, it would double the time that a program takes to start.
+/// matio is loaded at first use: with HDF5 and all that it needs, it would double the time that a program takes to
+/// start.
 struct Matio {
     Matio() {
         const SharedLibrary library(WARPDESK_MATIO_LIBRARY);
@@ -23,7 +27,9 @@ struct Matio {
             !library.bind(readNextInfo, "Mat_VarReadNextInfo") || !library.bind(readData, "Mat_VarReadDataAll") ||
             !library.bind(create, "Mat_CreateVer") || !library.bind(createVariable, "Mat_VarCreate") ||
             !library.bind(write, "Mat_VarWrite") || !library.bind(release, "Mat_VarFree") ||
-            !library.bind(setLog, "Mat_LogInitFunc"))
+            !library.bind(versionOf, "Mat_GetVersion") || !library.bind(fieldCount, "Mat_VarGetNumberOfFields") ||
+            !library.bind(fieldNames, "Mat_VarGetStructFieldnames") ||
+            !library.bind(field, "Mat_VarGetStructFieldByName") || !library.bind(setLog, "Mat_LogInitFunc"))
             raise(Code::BadData, fmt::format(".mat files cannot be used: {}.", library.failure()),
                   "Install the matio library.");
         setLog("warpdesk", [](int, char*) { ++complaints; });
@@ -33,13 +39,17 @@ struct Matio {
     decltype(&Mat_Close) close = nullptr;
     decltype(&Mat_VarReadNextInfo) readNextInfo = nullptr;
     decltype(&Mat_VarReadDataAll) readData = nullptr;
+    decltype(&Mat_GetVersion) versionOf = nullptr;
+    decltype(&Mat_VarGetNumberOfFields) fieldCount = nullptr;
+    decltype(&Mat_VarGetStructFieldnames) fieldNames = nullptr;
+    decltype(&Mat_VarGetStructFieldByName) field = nullptr;
     decltype(&Mat_VarFree) release = nullptr;
     decltype(&Mat_CreateVer) create = nullptr;
     decltype(&Mat_VarCreate) createVariable = nullptr;
     decltype(&Mat_VarWrite) write = nullptr;
     /// HDF5 serves one thread at a time.
     static inline std::mutex mutex;
-    /// It reports some damage only to its log.
+    /// matio reports some damage only to its log.
     static inline thread_local int complaints = 0;
 };
 
@@ -77,6 +87,25 @@ Bytes interleaved(const matvar_t& variable, const BufferInfo& info) {
     return bytes;
 }
 
+/// Follows "NAME" or "STRUCT.FIELD" to an array.
+matvar_t* findArray(const std::string& path, const std::vector<Variable>& variables, const std::string& name) {
+    std::vector<std::string> names;
+    names.reserve(variables.size());
+    for (const Variable& variable : variables) names.emplace_back(variable->name);
+    MatName chosen(path, name);
+    matvar_t* found =
+        variables[static_cast<std::size_t>(std::ranges::find(names, chosen.takePart(names)) - names.begin())].get();
+    while (found && found->class_type == MAT_C_STRUCT &&
+           std::all_of(found->dims, found->dims + found->rank, [](std::size_t size) { return size == 1; })) {
+        char* const* fields = matio().fieldNames(found);
+        names.assign(fields, fields + (fields ? matio().fieldCount(found) : 0));
+        found = matio().field(found, chosen.takePart(names).c_str(), 0);
+    }
+    if (!found || !chosen.isWhole() || !typeOf(*found) || (found->isComplex && !isFloat(*typeOf(*found))))
+        chosen.rejectKind();
+    return found;
+}
+
 std::pair<BufferInfo, Bytes> read(const std::string& path, const std::string& name, bool withData) {
     const std::scoped_lock lock(Matio::mutex);
     const auto reject = [&](const std::string& what, std::string fix) {
@@ -86,25 +115,13 @@ std::pair<BufferInfo, Bytes> read(const std::string& path, const std::string& na
     Matio::complaints = 0;
     const File file(matio().open(path.c_str(), MAT_ACC_RDONLY), matio().close);
     if (!file) throw reject("is not a MAT-file", saveAgain + " Octave needs save -v7.");
+    if (matio().versionOf(file.get()) == MAT_FT_MAT73) return readHdf5Mat(path, name, withData);
 
     std::vector<Variable> variables;
     while (Variable next{matio().readNextInfo(file.get()), matio().release})
         if (next->name) variables.push_back(std::move(next));
-    const std::string names = join(variables, ", ", [](const Variable& variable) { return variable->name; });
-    if (variables.empty()) throw reject("holds no variable that can be read", saveAgain);
-    if (name.empty() && variables.size() > 1)
-        throw reject("holds several variables: " + names,
-                     fmt::format("Name one, as in {}:{}.", path, variables.front()->name));
-    const auto found = std::ranges::find_if(
-        variables, [&](const Variable& variable) { return name.empty() || name == variable->name; });
-    if (found == variables.end()) throw reject("has no variable " + name, fmt::format("Name one of: {}.", names));
-
-    matvar_t& variable = **found;
-    const std::optional<ScalarType> type = typeOf(variable);
-    if (!type || (variable.isComplex && !isFloat(*type)))
-        throw reject(fmt::format("holds {}, which is not a full array of numbers", variable.name),
-                     "Save a numeric or logical array, not a struct, cell, text or sparse one.");
-    BufferInfo info{*type, {variable.dims, variable.dims + variable.rank}, true, variable.isComplex != 0};
+    matvar_t& variable = *findArray(path, variables, name);
+    BufferInfo info{*typeOf(variable), {variable.dims, variable.dims + variable.rank}, true, variable.isComplex != 0};
     if (info.sizeBytes() > physicalMemoryBytes() / 4) throw std::bad_alloc();
     if (!withData) return {info, {}};
     if (matio().readData(file.get(), &variable) != 0 || Matio::complaints > 0 ||
@@ -120,7 +137,7 @@ std::string variableName(std::string name) {
     return name.substr(0, kLongestName);
 }
 
-/// In column-major order, with all real parts before the imaginary ones.
+/// Returns the bytes in column-major order, with all real parts before the imaginary ones.
 Bytes arranged(const BufferInfo& info, ScalarType type, Bytes given) {
     const bool keepsOrder = info.columnMajor || !info.fields.empty() || info.shape.size() < 2;
     if (keepsOrder && type == info.type && !info.isComplex) return given;

@@ -4,8 +4,8 @@
 
 namespace wd {
 
-/// One numeric or logical array of a MATLAB file, in its own column-major order. `variable` may be empty where the
-/// file has just one.
+/// Opens one numeric or logical array of a MATLAB file, in its own column-major order. `variable` is "NAME" or
+/// "STRUCT.FIELD". A part may be left out where there is just one to choose from.
 Result<std::unique_ptr<DataReader>> readMat(const std::string& path, const std::string& variable);
 
 /// A row-major buffer is rearranged, so that MATLAB's A(i, j) is its [i, j]; one of structs keeps its bytes, with

@@ -12,7 +12,7 @@ namespace {
 constexpr std::string_view kMagic = "\x93NUMPY";
 constexpr std::uint64_t kMaxHeaderBytes = 1 << 16;
 
-/// "f4"
+/// Returns a code such as "f4".
 std::string typeCode(ScalarType type, bool isComplex) {
     if (isComplex) return fmt::format("c{}", 2 * sizeOf(type));
     const char kind = type == ScalarType::Bool                    ? 'b'
@@ -28,12 +28,11 @@ std::string_view unwrapped(std::string_view text) {
 
 class NpyReader : public DataReader {
 public:
-    NpyReader(std::unique_ptr<std::istream> stream, std::string name, std::optional<ScalarType> wanted)
+    NpyReader(std::unique_ptr<std::istream> stream, std::uint64_t sizeBytes, std::string name,
+              std::optional<ScalarType> wanted)
         : m_stream(std::move(stream)), m_name(std::move(name)) {
         parseHeader(readHeader(), wanted);
-        const std::streampos start = m_stream->tellg();
-        const auto available = static_cast<std::uint64_t>(m_stream->seekg(0, std::ios::end).tellg() - start);
-        m_stream->seekg(start);
+        const std::uint64_t available = sizeBytes - std::min(sizeBytes, m_headerBytes);
         if (available < m_info.sizeBytes() && m_info.sizeBytes() > physicalMemoryBytes())
             raise(
                 Code::Limit,
@@ -66,17 +65,19 @@ private:
     }
 
     void readExactly(char* to, std::uint64_t sizeBytes) {
-        if (!m_stream->read(to, static_cast<std::streamsize>(sizeBytes))) reject("is cut off");
+        if (!m_stream->read(to, static_cast<std::streamsize>(sizeBytes))) reject("is cut off or damaged");
     }
 
     std::string readHeader() {
         std::string start(kMagic.size() + 2, '\0');
         m_stream->read(start.data(), static_cast<std::streamsize>(start.size()));
-        if (start.starts_with("PK"))
-            reject("is a .npz archive of several arrays", "Save the one array with numpy.save.");
+        if (m_stream->gcount() == 0) reject("is empty or damaged");
+        if (start.starts_with("PK")) reject("is a .npz archive", "Give it the extension .npz.");
         if (!start.starts_with(kMagic)) reject("is not a .npy file");
         std::uint32_t sizeBytes = 0;
-        readExactly(reinterpret_cast<char*>(&sizeBytes), start[kMagic.size()] == 1 ? 2 : 4);
+        const std::uint64_t lengthBytes = start[kMagic.size()] == 1 ? 2 : 4;
+        readExactly(reinterpret_cast<char*>(&sizeBytes), lengthBytes);
+        m_headerBytes = start.size() + lengthBytes + sizeBytes;
         if (sizeBytes > kMaxHeaderBytes) reject("has a damaged header");
         std::string header(sizeBytes, '\0');
         readExactly(header.data(), sizeBytes);
@@ -94,7 +95,7 @@ private:
             reject("has a damaged header");
         m_info.columnMajor = order == "True";
         for (std::string_view size : splitOutsideBrackets(unwrapped(values["shape"]), ',')) {
-            if (size.ends_with('L')) size.remove_suffix(1); // Python 2.
+            if (size.ends_with('L')) size.remove_suffix(1); // Python 2 wrote sizes such as 3L.
             if (const auto count = parseNumber<std::uint64_t>(size))
                 m_info.shape.push_back(*count);
             else if (!size.empty())
@@ -150,7 +151,7 @@ private:
         }
     }
 
-    /// The scalar, and whether the type is a complex pair of it.
+    /// Returns the scalar, and whether the type is a complex pair of it.
     std::pair<ScalarType, bool> parseType(std::string_view description, std::optional<ScalarType> wanted) const {
         const std::string_view code =
             description.substr(std::min(description.find_first_not_of("<>|="), description.size()));
@@ -165,12 +166,13 @@ private:
     std::unique_ptr<std::istream> m_stream;
     std::string m_name;
     BufferInfo m_info;
+    std::uint64_t m_headerBytes = 0;
     std::uint64_t m_recordBytes = 0;
     std::uint64_t m_members = 0;
-    std::vector<CellField> m_bigEndian; ///< Of each record.
+    std::vector<CellField> m_bigEndian; ///< These fields of each record have their bytes swapped.
 };
 
-/// "'<f4'", or the list for a struct of mixed types.
+/// Returns "'<f4'", or the list for a struct of mixed types.
 std::string descriptionOf(const BufferInfo& info) {
     const auto spell = [](ScalarType type, bool isComplex) {
         return fmt::format("'{}{}'", sizeOf(type) == 1 ? '|' : '<', typeCode(type, isComplex));
@@ -192,10 +194,11 @@ std::string descriptionOf(const BufferInfo& info) {
 
 } // namespace
 
-Result<std::unique_ptr<DataReader>> openNpy(std::unique_ptr<std::istream> stream, const std::string& name,
-                                            std::optional<ScalarType> wanted) {
-    return attempt(
-        [&]() -> std::unique_ptr<DataReader> { return std::make_unique<NpyReader>(std::move(stream), name, wanted); });
+Result<std::unique_ptr<DataReader>> openNpy(std::unique_ptr<std::istream> stream, std::uint64_t sizeBytes,
+                                            const std::string& name, std::optional<ScalarType> wanted) {
+    return attempt([&]() -> std::unique_ptr<DataReader> {
+        return std::make_unique<NpyReader>(std::move(stream), sizeBytes, name, wanted);
+    });
 }
 
 std::string npyHeader(const BufferInfo& info) {

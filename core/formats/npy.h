@@ -9,10 +9,11 @@
 
 namespace wd {
 
-Result<std::unique_ptr<DataReader>> openNpy(std::unique_ptr<std::istream> stream, const std::string& name,
-                                            std::optional<ScalarType> wanted);
+/// `sizeBytes` is the size of the whole stream.
+Result<std::unique_ptr<DataReader>> openNpy(std::unique_ptr<std::istream> stream, std::uint64_t sizeBytes,
+                                            const std::string& name, std::optional<ScalarType> wanted);
 
-/// All that comes before the data.
+/// Returns all that comes before the data.
 std::string npyHeader(const BufferInfo& info);
 
 } // namespace wd

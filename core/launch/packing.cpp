@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "launch/cell_layout.h"
+#include "launch/file_layout.h"
 
 namespace wd {
 namespace {
@@ -11,10 +12,31 @@ using Kind = CType::Kind;
 /// Well above a GPU's limits for parameters and for constant memory.
 constexpr std::uint64_t kMaxPackedBytes = std::uint64_t{256} << 20;
 
-/// Whether a buffer of `given` can stand for memory of `wanted`, with no conversion.
-bool canHold(ScalarType given, const CType& wanted) {
+/// Whether it is one of CUDA's vector types, such as float3 or __half2.
+bool isVectorType(const CType& type) {
+    constexpr std::array<std::string_view, 4> kAxes{"x", "y", "z", "w"};
+    return type.uniformScalar() && type.fields.size() <= kAxes.size() &&
+           std::ranges::equal(type.fields, std::span(kAxes).first(type.fields.size()), {}, &CField::name) &&
+           contains(type.name, std::to_string(type.fields.size()));
+}
+
+/// The bytes of a file may be structs. They are never the bits of numbers, as those of a picture would seem to be.
+bool areBytesOfStructs(const BufferInfo& info, const CType& wanted) {
+    if (wanted.kind == Kind::Array) return areBytesOfStructs(info, wanted.element());
+    if (wanted.kind != Kind::Record || isVectorType(wanted)) return false;
+    const std::uint64_t fastest = info.shape.empty() ? 1 : info.columnMajor ? info.shape.front() : info.shape.back();
+    return !wanted.uniformScalar() || fastest == wanted.sizeBytes || squeezed(info.shape).size() < 2;
+}
+
+/// Whether a buffer can stand for memory of `wanted`, with no conversion. `source` is its file, or its name.
+bool canHold(const BufferInfo& info, const CType& wanted, std::string_view source) {
+    const ScalarType given = info.type;
     const std::optional<ScalarType> element = wanted.uniformScalar();
-    if (given == ScalarType::U8 || wanted.kind == Kind::Void || wanted.kind == Kind::Unknown) return true;
+    if (wanted.kind == Kind::Void || wanted.kind == Kind::Unknown) return true;
+    const bool holdsNumbers = isArrayFile(source) || isImageFile(source) || isTableFile(source);
+    if (given == ScalarType::U8 &&
+        (!holdsNumbers || (areBytesOfStructs(info, wanted) && !(element && isImageFile(source)))))
+        return true;
     return element == given || (element && sizeOf(*element) == 1 && sizeOf(given) == 1);
 }
 
@@ -195,11 +217,7 @@ Result<void> checkElements(const BufferInfo& info, const CType& wanted, std::str
     }
     const CType* element = &wanted;
     while (element->kind == Kind::Array) element = &element->element();
-    // The bytes of an image are never meant as anything else.
-    const bool isPixels = isImageFile(source) && wanted.uniformScalar() && sizeOf(*wanted.uniformScalar()) > 1;
-    if ((canHold(info.type, wanted) && (!isPixels || info.type == wanted.uniformScalar())) ||
-        (element->kind == Kind::Pointer && info.type == ScalarType::U64))
-        return {};
+    if (canHold(info, wanted, source) || (element->kind == Kind::Pointer && info.type == ScalarType::U64)) return {};
     const std::string_view type = nameOf(wanted.uniformScalar().value_or(ScalarType::U8));
     return fail(Code::ArgType,
                 fmt::format("the kernel takes {} ({}), but {} holds {} ({}). Its bytes would be read as other numbers.",

@@ -251,8 +251,8 @@ Result<Statistics> Player::summarize(BufferId id, Stage stage) {
     return inspect(worker::Summarize{{id, stage}});
 }
 
-Result<void> Player::save(const PlannedBuffer& buffer, Stage stage, const std::filesystem::path& path,
-                          MatVersion version) {
+Result<Findings> Player::save(const PlannedBuffer& buffer, Stage stage, const std::filesystem::path& path,
+                              MatVersion version) {
     return writeDataFile(
         path, buffer.info,
         [&](std::uint64_t offsetBytes, std::uint64_t sizeBytes) {

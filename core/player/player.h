@@ -64,8 +64,8 @@ public:
     }
     Result<Bytes> read(BufferId id, Stage stage, std::uint64_t offsetBytes, std::uint64_t sizeBytes);
     Result<Statistics> summarize(BufferId id, Stage stage);
-    Result<void> save(const PlannedBuffer& buffer, Stage stage, const std::filesystem::path& path,
-                      MatVersion version = MatVersion::V5);
+    Result<Findings> save(const PlannedBuffer& buffer, Stage stage, const std::filesystem::path& path,
+                          MatVersion version = MatVersion::V5);
 
     // These run steps of the last plan again on the CPU device. They are defined in run_session_replays.cpp.
     /// Holds a step before its first instruction. With `checks`, the steps before it note what they write, as the

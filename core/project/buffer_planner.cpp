@@ -13,14 +13,14 @@ using Source = Contents::Source;
 constexpr std::uint64_t kMaxPointers = 1 << 16;
 constexpr std::size_t kMaxBuffers = 1024;
 
-/// FNV-1a, so that a buffer keeps its random values when others come and go.
+/// The seed is an FNV-1a hash, so that a buffer keeps its random values when others come and go.
 std::uint64_t seedOf(std::string_view name) {
     std::uint64_t hash = 0xcbf29ce484222325;
     for (const char letter : name) hash = (hash ^ static_cast<unsigned char>(letter)) * 0x100000001b3;
     return hash;
 }
 
-/// "f32" or "complex f64", with no shape yet.
+/// Reads "f32" or "complex f64". The result has no shape yet.
 BufferInfo parseType(std::string_view text) {
     constexpr std::string_view kComplex = "complex ";
     const bool isComplex = text.starts_with(kComplex);
@@ -45,6 +45,16 @@ Variables indexVariables(const BufferInfo& info, std::uint64_t value) {
             {"x", cell % shape[0]},
             {"y", cell / shape[0] % shape[1]},
             {"z", cell / shape[0] / shape[1]}};
+}
+
+bool hasOrder(const BufferInfo& info) {
+    return squeezed(info.cellShape()).size() > 1;
+}
+
+/// Returns how many scalars make one object of a struct, vector or array type.
+std::uint64_t componentsOf(const CType& type) {
+    const std::optional<BufferInfo> object = layOutBuffer(type, {1});
+    return object ? object->shape.back() : 1;
 }
 
 } // namespace
@@ -82,8 +92,10 @@ BufferId BufferPlanner::use(const std::string& name) {
 
 BufferId BufferPlanner::usePartner(const std::string& name, BufferId of) {
     const BufferId id = use(name);
-    if (Entry& entry = m_entries[id]; entry.pointees.empty())
+    Entry& entry = m_entries[id];
+    if (entry.pointees.empty())
         std::tie(entry.pointees, entry.local) = std::tie(m_entries[of].pointees, m_entries[of].local);
+    if (id != of && !entry.partner && !m_entries[of].partner) entry.partner = of;
     return id;
 }
 
@@ -110,7 +122,10 @@ Value BufferPlanner::point(const std::string& text, const CType& pointee, const 
     if (entry.symbol)
         raise(Code::BadProject, fmt::format("{} is a variable of the module, and cannot be pointed to.", name),
               "Use a buffer.");
+    entry.isPointedTo = true;
     if (entry.pointees.empty()) entry.local = local;
+    // Outside a launch, step is an ordinary name.
+    if (m_project.constants.find("step")) entry.local.erase("step");
     if (std::ranges::count(entry.pointees, pointee.spelling, &CType::spelling) == 0) entry.pointees.push_back(pointee);
     const std::uint64_t offset = plus == std::string::npos ? 0 : m_constants.size(text.substr(plus + 1), local);
     const std::uint64_t offsetBytes = saturatingProduct(offset, std::max<std::uint64_t>(pointee.sizeBytes, 1));
@@ -138,11 +153,14 @@ void BufferPlanner::make(Entry& entry) {
     switch (contents.source) {
     case Source::Fill:
         buffer.info = describe(entry, {});
+        inheritOrder(entry, buffer.info);
         buffer.recipe = GeneratedBuffer{contents.fill, buffer.info};
         break;
     case Source::Value: compute(entry); break;
     case Source::Values: list(entry); break;
-    case Source::File: readFile(entry); break;
+    case Source::File:
+        if (!readFile(entry)) inheritOrder(entry, buffer.info);
+        break;
     }
     for (const auto& [index, text] : contents.cells) {
         const std::optional<std::uint64_t> value = parseNumber<std::uint64_t>(index);
@@ -193,23 +211,63 @@ BufferInfo BufferPlanner::describe(Entry& entry, const std::vector<std::uint64_t
                 else
                     shape = {ceilDivide(BufferInfo{.shape = shape}.elementCount(), perObject)};
             }
-            return *layOutBuffer(pointee, shape, given.columnMajor);
+            return *layOutBuffer(pointee, shape, given.columnMajor.value_or(false));
         }
     BufferInfo info = parseType(given.type.empty() ? "f32" : given.type);
     if (info.isComplex && !hasShape) shape = {ceilDivide(BufferInfo{.shape = shape}.elementCount(), 2)};
     info.shape = std::move(shape);
-    info.columnMajor = given.columnMajor;
+    info.columnMajor = given.columnMajor.value_or(false);
     nameFields(info, pointee);
     return info;
 }
 
-void BufferPlanner::readFile(Entry& entry) {
+void BufferPlanner::inheritOrder(Entry& entry, BufferInfo& info) {
+    // The declaration of a variable, or of a pointer to an array, fixes which axis varies fastest.
+    const CType pointee = entry.pointees.empty() ? CType{} : entry.pointees.front();
+    if (entry.given.columnMajor || entry.model || entry.symbol || pointee.kind == CType::Kind::Array || !hasOrder(info))
+        return;
+    std::optional<std::string> source = columnMajorInput();
+    if (const Entry* partner = entry.partner ? &m_entries[*entry.partner] : nullptr;
+        partner && (partner->given.columnMajor || partner->given.contents.source == Source::File)) {
+        const bool isColumnMajor =
+            partner->given.columnMajor ? *partner->given.columnMajor : plan(*entry.partner).info.columnMajor;
+        source = isColumnMajor ? std::optional(partner->given.name) : std::nullopt;
+    }
+    if (!source) return;
+    info = withOrder(std::move(info), true);
+    nameFields(info, pointee);
+    entry.findings.push_back(layoutNote(
+        fmt::format("{} names no order, so it is column-major, as {} is.", entry.given.name, *source),
+        "To choose, give it order = \"row\" or order = \"column\" in a project.", m_project.locate(entry.key)));
+}
+
+const std::optional<std::string>& BufferPlanner::columnMajorInput() {
+    if (m_columnMajorInput) return *m_columnMajorInput;
+    // A vector is the same in either order, so the files of vectors count only where there is no matrix.
+    std::vector<std::pair<std::string, bool>> matrices;
+    std::vector<std::pair<std::string, bool>> vectors;
+    for (const ProjectBuffer& buffer : m_project.buffers) {
+        if (buffer.contents.source != Source::File) continue;
+        const std::optional<BufferId> id = find("buffers." + buffer.name);
+        Entry input = id ? m_entries[*id] : Entry{.given = buffer};
+        if ((input.partner && !input.isPointedTo) || (isRawFile(buffer.contents.text) && !buffer.columnMajor)) continue;
+        if (!id && buffer.type.empty() && isTableFile(buffer.contents.text)) input.given.type = "f64";
+        if (attempt([&] { return readFile(input); }).value_or(false))
+            (hasOrder(input.planned.info) ? matrices : vectors)
+                .emplace_back(buffer.contents.text, input.planned.info.columnMajor);
+    }
+    const auto& files = matrices.empty() ? vectors : matrices;
+    const bool agree = !files.empty() && std::ranges::all_of(files, &std::pair<std::string, bool>::second);
+    return m_columnMajorInput.emplace(agree ? std::optional(files.front().first) : std::nullopt);
+}
+
+bool BufferPlanner::readFile(Entry& entry) {
     PlannedBuffer& buffer = entry.planned;
     const ProjectBuffer& given = entry.given;
     const CType pointee = entry.pointees.empty() ? CType{} : entry.pointees.front();
     const bool isSized = entry.model || entry.symbol || !trimmed(given.shape).empty();
-    // What one cell is, where the project or the kernel says.
-    std::optional<BufferInfo> like = layOutBuffer(pointee, {1}, given.columnMajor);
+    // This says what one cell is, where the project or the kernel does.
+    std::optional<BufferInfo> like = layOutBuffer(pointee, {1});
     if (isSized)
         like = describe(entry, {});
     else if (!given.type.empty())
@@ -218,39 +276,92 @@ void BufferPlanner::readFile(Entry& entry) {
     FileBuffer file = m_constants.fileOf(given.contents);
     if (like && (like->isComplex || !like->fields.empty())) file.options.cell = like;
     if (like) file.wanted = like->type;
-    buffer.info = file.info = require(describeDataFile(file.path, file.wanted, file.options));
+    file.info = require(describeDataFile(file.path, file.wanted, file.options, &entry.findings));
+    const bool isOnlyCompared = entry.partner && !entry.isPointedTo;
+    const FileLayout layout =
+        entry.model || (entry.symbol && !given.columnMajor) ? layOutFileLike(file.path, file.info, *like)
+        : isOnlyCompared && !given.columnMajor
+            ? layOutFileLike(file.path, file.info, plan(*entry.partner).info)
+            : layOutFile(file.path, file.info, given.columnMajor && !given.type.empty() ? 1 : componentsOf(pointee),
+                         given.columnMajor);
+    append(entry.findings, layout.findings);
+    if (entry.symbol && !given.columnMajor && !layout.view.empty())
+        entry.findings.push_back(
+            layoutNote(fmt::format("{} is laid out in rows, as {} is declared, so that their indices agree.", file.path,
+                                   given.name),
+                       "To keep the file's layout, give the variable order = \"column\" in a project.",
+                       m_project.locate(entry.key)));
+    file.options.view = layout.view;
+    if (!layout.view.empty()) file.info = require(describeDataFile(file.path, file.wanted, file.options));
+    buffer.info = layout.info;
     std::error_code ignored;
     buffer.modified = std::filesystem::last_write_time(fileOf(file.path), ignored);
     buffer.recipe = file;
     if (entry.model) {
+        // A MAT-file holds structs of mixed types as their bytes.
+        if (!like->isUniform() && buffer.info.type == ScalarType::U8 && buffer.info.fields.empty() &&
+            buffer.info.sizeBytes() == like->sizeBytes())
+            buffer.info = *like;
         if (buffer.info.valueCount() != like->valueCount())
             raise(Code::BadData,
                   fmt::format("{} holds {}, but {} is {}.", file.path, toText(buffer.info), labelOf(*entry.model),
                               toText(*like)),
                   "Give a file with as many values as the buffer.");
-        return;
+        return true;
     }
-    if (entry.symbol && given.type.empty() && like->type != ScalarType::U8)
+    // PTX alone calls every array one of bytes, so such a variable takes any file.
+    if (entry.symbol && given.type.empty() && entry.symbol->type.uniformScalar() != ScalarType::U8)
         require(checkElements(buffer.info, entry.symbol->type, file.path));
-    else if (!given.type.empty())
-        require(checkElements(buffer.info, CType::of(like->type), file.path));
-    if (isSized) {
-        if (entry.symbol ? buffer.info.sizeBytes() > like->sizeBytes() : buffer.info.sizeBytes() != like->sizeBytes()) {
-            if (!entry.symbol) require(checkElements(buffer.info, CType::of(like->type), file.path));
-            raise(Code::BadData,
-                  fmt::format("it is {}, but {} holds {}.", toText(*like), file.path, toText(buffer.info)),
-                  entry.symbol ? "Give fewer values." : "Correct the shape, or leave it out to take the file's.");
-        }
-        if (!entry.symbol) require(checkElements(buffer.info, CType::of(like->type), file.path));
-        if (like->shape != buffer.info.shape || entry.symbol || !like->fields.empty()) buffer.info = *like;
-    }
+    else if (!given.type.empty() || (isSized && !entry.symbol))
+        require(checkElements(
+            buffer.info, given.type.empty() && pointee.sizeBytes > 0 ? pointee : CType::of(like->type), file.path));
+    const bool hasOwnOrder = !isSized || reshape(entry, *like, layout, file.path);
     nameFields(buffer.info, pointee);
+    return hasOwnOrder;
+}
+
+/// Gives a file's bytes the shape `like`. Returns what readFile() does.
+bool BufferPlanner::reshape(Entry& entry, const BufferInfo& like, const FileLayout& layout,
+                            const std::string& path) const {
+    const BufferInfo& own = layout.info;
+    if (entry.symbol ? own.sizeBytes() > like.sizeBytes() : own.sizeBytes() != like.sizeBytes())
+        raise(Code::BadData, fmt::format("it is {}, but {} holds {}.", toText(like), path, toText(own)),
+              entry.symbol ? "Give fewer values." : "Correct the shape, or leave it out to take the file's.");
+    // The reverse of a column-major shape is the row-major view of the same bytes.
+    const bool isReversed =
+        squeezed(like.cellShape()) != squeezed(layout.cellShape) && areReversed(like.shape, own.shape);
+    const bool followsFile =
+        !entry.symbol && !entry.given.columnMajor && own.columnMajor && hasOrder(like) && !isReversed;
+    if (like.shape != own.shape || entry.symbol || !like.fields.empty())
+        entry.planned.info = followsFile ? withOrder(like, true) : like;
+    return entry.given.columnMajor || own.columnMajor || squeezed(layout.cellShape).size() > 1;
+}
+
+Findings BufferPlanner::findings() const {
+    Findings findings;
+    std::array<const Entry*, 2> inputs{}; // These are a row-major and a column-major one.
+    for (const Entry& entry : m_entries) {
+        for (const Finding& finding : entry.findings)
+            if (std::ranges::count(findings, finding) == 0) findings.push_back(finding);
+        if (entry.isPointedTo && entry.given.contents.source == Source::File && hasOrder(entry.planned.info))
+            inputs.at(entry.planned.info.columnMajor) = &entry;
+    }
+    if (const auto [rows, columns] = inputs; rows && columns && !columns->given.columnMajor)
+        findings.push_back(warning(
+            Code::BadData,
+            fmt::format(
+                "The input {} is column-major, but {} is row-major, and each reaches the kernel in its own order.",
+                columns->given.contents.text, rows->given.contents.text),
+            "In a project, give each buffer the order that the kernel expects: order = \"row\" or order = \"column\".",
+            m_project.locate(columns->key)));
+    return findings;
 }
 
 void BufferPlanner::compute(Entry& entry) {
     PlannedBuffer& buffer = entry.planned;
     const Contents& contents = entry.given.contents;
     buffer.info = describe(entry, {});
+    inheritOrder(entry, buffer.info);
     const std::vector<CellField> fields = buffer.info.cellFields();
     for (const auto& [name, text] : contents.fields)
         if (!std::ranges::any_of(fields, [&](const CellField& field) {
@@ -290,14 +401,15 @@ void BufferPlanner::compute(Entry& entry) {
         if (varies) {
             computed.constants.merge(m_constants.variablesFor(text, local));
         } else {
-            text = m_constants.literal(text, entry.local);
-            storeBits(&cell[field.offsetBytes], require(parseScalar(field.type, text)), sizeOf(field.type));
-            text = m_constants.evaluate(text).text();
+            const std::uint64_t bits =
+                require(parseScalar(field.type, m_constants.literal(text, entry.local, field.type)));
+            storeBits(&cell[field.offsetBytes], bits, sizeOf(field.type));
+            text = Number::fromBits(field.type, bits).text();
         }
         isConstant &= !varies;
         computed.formulas.push_back(std::move(text));
     }
-    // Only the names that it uses, so that a change of another leaves the input as it is.
+    // The recipe keeps only the names that it uses, so that a change of another leaves the input as it is.
     std::erase_if(computed.constants, [&](const auto& constant) {
         return std::ranges::none_of(computed.formulas,
                                     [&](const std::string& text) { return contains(text, constant.first); });
@@ -311,14 +423,22 @@ void BufferPlanner::list(Entry& entry) {
     PlannedBuffer& buffer = entry.planned;
     const ValueList values = require(parseValueList(entry.given.contents.text));
     buffer.info = describe(entry, values.shape);
+    inheritOrder(entry, buffer.info);
     const std::uint64_t wanted = buffer.info.valueCount();
     if (entry.symbol ? values.texts.size() > wanted : values.texts.size() != wanted)
         raise(Code::ArgCount,
               fmt::format("it takes {}, but is given {}.", counted(wanted, "value"), values.texts.size()),
               "Give one value for each field of each cell.");
+    // Nested lists are rows, in whichever order the buffer keeps them.
+    const std::vector<std::uint64_t> shape = buffer.info.cellShape();
+    const std::uint64_t fields = buffer.info.cellFields().size();
+    const bool transposes =
+        buffer.info.columnMajor && values.shape.size() > 1 && values.texts.size() == wanted &&
+        squeezed({values.shape.begin(), values.shape.end() - (fields > 1 ? 1 : 0)}) == squeezed(shape);
     Bytes bytes;
     for (std::uint64_t i = 0; i < values.texts.size(); ++i) {
-        const auto [offsetBytes, value] = setValue(entry, i, values.texts[i]);
+        const std::uint64_t place = transposes ? placeInOtherOrder(shape, i / fields, false) * fields + i % fields : i;
+        const auto [offsetBytes, value] = setValue(entry, place, values.texts[i]);
         bytes.resize(std::max(bytes.size(), offsetBytes + value.size()));
         std::ranges::copy(value, &bytes[offsetBytes]);
     }
@@ -333,7 +453,8 @@ PlannedBuffer::Patch BufferPlanner::setValue(Entry& entry, std::uint64_t index, 
     Result<void> outcome = attempt([&] {
         const Variables local = indexVariables(buffer.info, index);
         if (field.pointeeBytes == 0 || entry.model) {
-            storeBits(patch.bytes.data(), require(parseScalar(field.type, m_constants.literal(text, local))),
+            storeBits(patch.bytes.data(),
+                      require(parseScalar(field.type, m_constants.literal(text, local, field.type))),
                       patch.bytes.size());
             return;
         }

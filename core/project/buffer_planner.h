@@ -1,5 +1,6 @@
 #pragma once
 
+#include "launch/file_layout.h"
 #include "launch/packing.h"
 #include "project/constants.h"
 
@@ -17,21 +18,23 @@ public:
 
     /// Reads "x", "x + n / 2" or "null", for a pointer to `pointee`. The shape of x may use the names in `local`.
     Value point(const std::string& text, const CType& pointee, const Variables& local);
-    /// A buffer or a variable, by name.
+    /// Finds a buffer or a variable by name.
     BufferId use(const std::string& name);
     /// A buffer that no pointer is given is made like the one that it trades places with.
     BufferId usePartner(const std::string& name, BufferId of);
-    /// A variable that the project leaves as it was compiled.
+    /// Adds a variable that the project leaves as it was compiled.
     void keep(const Symbol& symbol, const Bytes& initialBytes);
-    /// A buffer that holds what `of` should.
+    /// Adds a buffer that holds what `of` should.
     BufferId expect(BufferId of, const Contents& contents, const std::string& key);
 
     /// It grows as buffers that point to others are planned.
     std::size_t count() const { return m_entries.size(); }
-    /// "buffers.x"
+    /// Returns a key such as "buffers.x".
     const std::string& keyOf(BufferId id) const { return m_entries[id].key; }
     const std::string& labelOf(BufferId id) const { return m_entries[id].planned.label; }
     PlannedBuffer& plan(BufferId id);
+    /// Returns the warnings and notes about the buffers that have been planned.
+    Findings findings() const;
 
 private:
     struct Entry {
@@ -39,19 +42,28 @@ private:
         ProjectBuffer given;
         PlannedBuffer planned;
         const Symbol* symbol = nullptr;
-        std::optional<BufferId> model; ///< Whose type and shape it takes, unless it has its own.
+        std::optional<BufferId> model;   ///< An expectation takes this buffer's type and shape.
+        std::optional<BufferId> partner; ///< It is swapped or compared with this one, and may take its order.
+        bool isPointedTo = false;
         std::vector<CType> pointees;
         Variables local;
         std::uint64_t largestOffsetBytes = 0;
         bool isBegun = false;
         std::optional<Result<void>> outcome;
+        Findings findings;
     };
 
     BufferId add(Entry entry);
     std::optional<BufferId> find(const std::string& key) const;
     void make(Entry& entry);
     BufferInfo describe(Entry& entry, const std::vector<std::uint64_t>& ownShape);
-    void readFile(Entry& entry);
+    /// Gives a buffer that names no order that of its partner, or of the input files.
+    void inheritOrder(Entry& entry, BufferInfo& info);
+    /// Returns a column-major input file, where all input files are column-major.
+    const std::optional<std::string>& columnMajorInput();
+    /// Returns whether the file or the project gives the buffer an order.
+    bool readFile(Entry& entry);
+    bool reshape(Entry& entry, const BufferInfo& like, const FileLayout& layout, const std::string& path) const;
     void compute(Entry& entry);
     void list(Entry& entry);
     /// Sets one value, which may be a pointer. Returns its bytes.
@@ -61,7 +73,8 @@ private:
     const Project& m_project;
     Constants& m_constants;
     std::span<const Symbol> m_symbols;
-    std::deque<Entry> m_entries; ///< Each at its id. Planning one may add others.
+    std::deque<Entry> m_entries; ///< Each is at its id. Planning one may add others.
+    std::optional<std::optional<std::string>> m_columnMajorInput;
 };
 
 } // namespace wd

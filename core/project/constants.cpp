@@ -27,7 +27,7 @@ std::optional<Number> Constants::find(const std::string& name) {
     return require(std::move(value));
 }
 
-/// "photo.rows"
+/// Reads a name such as "photo.rows".
 std::optional<Number> Constants::findSizeOfBuffer(const std::string& name) {
     const std::size_t dot = name.rfind('.');
     const ProjectBuffer* buffer = findNamed(m_project.buffers, name.substr(0, dot));
@@ -53,12 +53,17 @@ std::optional<Number> Constants::findSizeOfBuffer(const std::string& name) {
                                : std::accumulate(shape.begin(), shape.end(), std::uint64_t{1}, saturatingProduct);
 }
 
-Variables Constants::variablesFor(std::string_view text, Variables local) {
+Variables Constants::variablesFor(std::string_view text, const Variables& local) {
+    Variables variables = local;
     for (const auto& [part, isIndexed] : namesIn(text)) {
         const std::string name(part);
-        if (isIndexed || local.contains(name)) continue;
+        if (isIndexed) continue;
+        if (m_project.constants.find(name) && (local.contains(name) || builtInConstant(name)))
+            raise(Code::BadProject, fmt::format("{} is both a constant of the project and a built-in name here.", name),
+                  fmt::format("Rename the constant, for example to {}0.", name));
+        if (local.contains(name)) continue;
         if (const std::optional<Number> value = find(name)) {
-            local[name] = *value;
+            variables[name] = *value;
             continue;
         }
         if (builtInConstant(name)) continue;
@@ -72,12 +77,13 @@ Variables Constants::variablesFor(std::string_view text, Variables local) {
               : known.empty() ? "Add it to the constants."
                               : fmt::format("Add it to the constants, or use one of: {:.300}.", join(known, ", ")));
     }
-    return local;
+    return variables;
 }
 
 Number Constants::evaluate(const std::string& text, const Variables& local) {
     // A plain number may be spelt in more ways than one inside an expression, such as "Inf" or "TRUE".
-    if (const Result<std::uint64_t> bits = parseScalar(ScalarType::F64, text)) {
+    if (const Result<std::uint64_t> bits = parseScalar(ScalarType::F64, text);
+        bits && !m_project.constants.find(trimmed(text))) {
         const Result<std::vector<Number>> exact = evaluateList(lowercase(text), {});
         return exact && exact->front().isInteger() ? exact->front() : Number::fromBits(ScalarType::F64, *bits);
     }
@@ -86,12 +92,18 @@ Number Constants::evaluate(const std::string& text, const Variables& local) {
     return Formula(text, variables).value();
 }
 
-std::string Constants::literal(const std::string& text, const Variables& local) {
+std::string Constants::literal(const std::string& text, const Variables& local, ScalarType type) {
     std::string name(trimmed(text));
-    if (parseScalar(ScalarType::F64, name)) return name;
+    if (parseScalar(ScalarType::F64, name) && !m_project.constants.find(name)) return name;
     const Number value = evaluate(name, local);
-    const std::string* constant = local.contains(name) ? nullptr : m_project.constants.find(name);
-    return constant ? literal(*constant) : value.text();
+    // Its text would pass for an exact integer, so toBits() must refuse it.
+    if (value.kind() == Number::Kind::Rounded) value.toBits(type);
+    return m_project.constants.find(name) ? literalOfConstant(name) : value.text();
+}
+
+std::string Constants::literalOfConstant(const std::string& name) {
+    find(name); // It refuses a constant that depends on itself.
+    return literal(*m_project.constants.find(name));
 }
 
 std::vector<std::uint64_t> Constants::sizes(const std::string& text, const Variables& local) {
@@ -108,11 +120,28 @@ std::uint64_t Constants::size(const std::string& text, const Variables& local) {
 }
 
 std::string Constants::substitute(std::string_view text) {
+    // A template takes no floats, so a whole one is meant as an integer.
+    return replaceConstants(text, [&](const std::string& name) {
+        const Number value = *find(name);
+        const bool isWholeFloat = !value.isInteger() && value.isSmall() && value.real() == std::trunc(value.real());
+        return isWholeFloat ? rounded(value, RoundTo::Floor).text() : literalOfConstant(name);
+    });
+}
+
+std::string Constants::substituteInMacro(std::string_view text) {
+    return replaceConstants(text, [&](const std::string& name) {
+        const std::string value = literalOfConstant(name);
+        return value.starts_with('-') && trimmed(text) != name ? "(" + value + ")" : value;
+    });
+}
+
+std::string Constants::replaceConstants(std::string_view text,
+                                        const std::function<std::string(const std::string&)>& spell) const {
     std::string result;
     const char* copied = text.data();
     for (const auto& [name, isIndexed] : namesIn(text)) {
         if (!m_project.constants.find(name)) continue;
-        result += std::string(copied, name.data()) + literal(std::string(name));
+        result += std::string(copied, name.data()) + spell(std::string(name));
         copied = name.data() + name.size();
     }
     return result + std::string(copied, text.data() + text.size());
@@ -132,8 +161,8 @@ Result<CompileOptions> resolveOptions(const Project& project) {
         for (std::string& define : options.defines) {
             if (project.constants.find(define)) define += "=" + define;
             if (const std::size_t equals = define.find('='); equals != std::string::npos && !contains(define, "\""))
-                define =
-                    define.substr(0, equals + 1) + constants.substitute(std::string_view(define).substr(equals + 1));
+                define = define.substr(0, equals + 1) +
+                         constants.substituteInMacro(std::string_view(define).substr(equals + 1));
         }
         for (std::string& folder : options.includeFolders) folder = project.resolve(folder);
         return options;

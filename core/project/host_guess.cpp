@@ -63,11 +63,12 @@ public:
     }
 
 private:
-    /// A host variable may have the name of a parameter that it is not passed as.
+    /// A host variable may have a built-in name, or the name of a parameter that it is not passed as.
     void renameClashes() {
-        for (std::size_t i = 0; i < m_params.size(); ++i) {
-            const std::string& name = m_params[i].name;
-            if (m_host.arguments[i].value == name) continue;
+        std::set<std::string> names{"step", "pi", "inf", "nan"};
+        for (std::size_t i = 0; i < m_params.size(); ++i)
+            if (m_host.arguments[i].value != m_params[i].name) names.insert(m_params[i].name);
+        for (const std::string& name : names) {
             const auto inText = [&](std::string& text) { rename(text, name, "host_" + name); };
             for (std::string* text : {&m_host.grid, &m_host.block, &m_host.sharedBytes, &m_host.kernel}) inText(*text);
             for (auto& [value, sizeBytes] : m_host.arguments) inText(value), inText(sizeBytes);

@@ -46,7 +46,7 @@ public:
                 raise(Code::BadProject, "The project has no launch.", "Add a [[launch]] with a grid and a block.",
                       {m_project.path});
             for (const auto& [name, text] : m_project.constants)
-                line("constants." + name, name, [&] { return m_constants.literal(name); });
+                line("constants." + name, name, [&] { return m_constants.literalOfConstant(name); });
             m_plan.launches.resize(m_project.launches.size());
             m_planning.arguments.resize(m_project.launches.size());
             for (std::size_t first = 0; first < m_project.launches.size();) first = planLoop(first);
@@ -56,6 +56,7 @@ public:
         });
         if (!outcome && !m_firstProblem) m_firstProblem = outcome.error();
         m_plan.ptx = m_compiled.ptx;
+        m_plan.findings = m_buffers.findings();
         m_planning.plan = m_firstProblem ? Result<RunPlan>(fail(*m_firstProblem)) : std::move(m_plan);
         return std::move(m_planning);
     }
@@ -181,7 +182,7 @@ private:
         PlannedStep step{index};
         m_local.clear();
         m_takenArguments.clear();
-        if (!m_project.constants.find("step")) m_local["step"] = repetition;
+        m_local["step"] = repetition;
         Geometry& geometry = step.geometry;
         line(keyOf(index, "block"), "block", [&] { return extent(launch.block, "blockDim", geometry.block); });
         line(keyOf(index, "grid"), "grid", [&] { return extent(launch.grid, "gridDim", geometry.grid); });
@@ -248,7 +249,9 @@ private:
                     raise(Code::ArgCount, "the launch gives it no value.",
                           fmt::format("Add it to the launch's args, or add a {} of that name.",
                                       type.kind == Kind::Pointer ? "buffer" : "constant"));
-                value = parse(text ? *text : name, type);
+                const bool takesConstant = !text && type.kind == Kind::Scalar && m_project.constants.find(name);
+                value = takesConstant ? Value{Value::Number{m_constants.literalOfConstant(name)}}
+                                      : parse(text ? *text : name, type);
                 require(packValue(value, {name, type}));
             });
             if (!outcome) outcome.error().param = position;
@@ -266,7 +269,7 @@ private:
             if (findNamed(m_project.buffers, text) && !m_project.constants.find(text))
                 raise(Code::ArgType, fmt::format("it is of type {}, but is given the buffer {}.", type.spelling, text),
                       "Give a number.");
-            return {Value::Number{m_constants.literal(text, m_local)}};
+            return {Value::Number{m_constants.literal(text, m_local, type.scalar)}};
         }
         if (!text.starts_with('{') || !text.ends_with('}'))
             raise(Code::ArgType, fmt::format("it is of type {}, but is given \"{:.60}\".", type.spelling, text),

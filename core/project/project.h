@@ -57,9 +57,9 @@ struct Contents {
 /// A buffer, or a __constant__ or __device__ variable.
 struct ProjectBuffer {
     std::string name;
-    std::string type;  ///< "f32" or "complex f64". Left empty, it is what the kernel's pointer points to.
-    std::string shape; ///< "height, width". A file, a list of values and a variable have their own.
-    bool columnMajor = false;
+    std::string type;                ///< "f32" or "complex f64". Left empty, it is what the kernel's pointer points to.
+    std::string shape;               ///< "height, width". A file, a list of values and a variable have their own.
+    std::optional<bool> columnMajor; ///< Left out, it follows the buffer's own file, or else the input files.
     Contents contents;
 
     bool operator==(const ProjectBuffer&) const = default;

@@ -316,7 +316,8 @@ private:
         Table table(*this, item);
         buffer.type = table.text("type");
         buffer.shape = join(table.list("shape"), ", ");
-        buffer.columnMajor = table.choice("order", {"row", "column"}) == 1;
+        const bool isColumnMajor = table.choice("order", {"row", "column"}) == 1;
+        if (item.node->as_table()->contains("order")) buffer.columnMajor = isColumnMajor;
         buffer.contents = readContents(table, item);
         table.finish();
         return buffer;

@@ -165,7 +165,7 @@ private:
         header(fmt::format("{}.{}", table, buffer.name), fmt::format("[{}.{}]", table, keyText(buffer.name)));
         text("type", buffer.type, inQuotes);
         text("shape", buffer.shape, sizesText);
-        if (buffer.columnMajor) text("order", "column");
+        if (buffer.columnMajor) text("order", *buffer.columnMajor ? "column" : "row");
         writeContents(buffer.contents);
     }
 

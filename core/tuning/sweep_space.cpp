@@ -57,6 +57,19 @@ std::vector<double> valuesOf(const std::string& name, const std::string& text, c
     return values;
 }
 
+/// A constant that is a float, or that takes a fraction, is a float in every variant.
+bool isFloatAxis(const Project& project, const std::string& name, const std::vector<double>& values) {
+    const bool isFloat = Constants(project).evaluate(*project.constants.find(name)).kind() == Number::Kind::Float;
+    if (!isFloat && !std::ranges::all_of(values, &Number::isSmall, [](double value) { return Number(value); }))
+        raise(Code::Limit, fmt::format("A sweep cannot keep all digits of the values of {}.", name),
+              "Sweep a number below 2 ^ 53, and add the large part in another constant.");
+    return isFloat || std::ranges::any_of(values, [](double value) { return value != std::trunc(value); });
+}
+
+Number numberAt(const SweepSpace& space, const Variant& variant, std::size_t axis) {
+    return {variant[axis], space.areFloats[axis] ? Number::Kind::Float : Number::Kind::Integer};
+}
+
 /// The constraints, compiled once, with the constants that stand between them and the swept ones.
 class Constraints {
 public:
@@ -68,8 +81,8 @@ public:
         }
     }
 
-    bool allow(const Variant& variant) {
-        for (std::size_t i = 0; i < variant.size(); ++i) *m_swept[i] = resultOf(variant[i], 0, 0);
+    bool allow(const SweepSpace& space, const Variant& variant) {
+        for (std::size_t i = 0; i < variant.size(); ++i) *m_swept[i] = numberAt(space, variant, i);
         for (auto& [value, formula] : m_derived) *value = formula.value();
         return std::ranges::all_of(m_conditions, [](const Formula& condition) {
             return std::ranges::all_of(
@@ -169,7 +182,7 @@ std::string SweepSpace::describe(const Variant& variant, bool withSize) const {
 
 void SweepSpace::apply(const Variant& variant, Project& project, bool withSize) const {
     for (std::size_t i = 0; i < names.size(); ++i)
-        if (withSize || across != i) project.constants.set(names[i], valueText(variant[i]));
+        if (withSize || across != i) project.constants.set(names[i], numberAt(*this, variant, i).text());
 }
 
 Result<SweepSpace> enumerate(const Project& project, const SweepSpec& spec) {
@@ -184,6 +197,7 @@ Result<SweepSpace> enumerate(const Project& project, const SweepSpec& spec) {
             space.names.push_back(name);
             space.combinationCount =
                 saturatingProduct(space.combinationCount, axes.emplace_back(valuesOf(name, text, project)).size());
+            space.areFloats.push_back(isFloatAxis(project, name, axes.back()));
         }
         if (!spec.across.empty() && !space.across)
             raise(Code::BadProject, fmt::format("{} is the problem's size, but has no values to sweep.", spec.across),
@@ -196,7 +210,7 @@ Result<SweepSpace> enumerate(const Project& project, const SweepSpec& spec) {
         for (std::uint64_t number = 0; number < space.combinationCount; ++number) {
             for (std::uint64_t axis = axes.size(), rest = number; axis-- > 0; rest /= axes[axis].size())
                 variant[axis] = axes[axis][rest % axes[axis].size()];
-            if (constraints.allow(variant)) space.variants.push_back(variant);
+            if (constraints.allow(space, variant)) space.variants.push_back(variant);
         }
         space.allowedCount = space.variants.size();
         if (space.variants.empty())

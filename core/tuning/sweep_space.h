@@ -24,6 +24,7 @@ using Variant = std::vector<double>;
 
 struct SweepSpace {
     std::vector<std::string> names;
+    std::vector<bool> areFloats;       ///< For each name, whether a whole value is still a float.
     std::optional<std::size_t> across; ///< Into `names`.
     std::uint64_t combinationCount = 0;
     std::uint64_t allowedCount = 0; ///< By the constraints.

@@ -179,7 +179,7 @@ private:
         std::pair values(m_buffers.values(comparison.buffer), m_buffers.values(comparison.other));
         if (values.first.size() != values.second.size())
             raise(Code::BadData, "The two buffers have different numbers of values.", "Compare buffers of one size.");
-        return values;
+        return {values.first, values.second.inOrderOf(values.first)};
     }
 
     const Channel& m_channel;

@@ -48,7 +48,7 @@ bool readWhole(const Result<std::unique_ptr<DataReader>>& reader) {
 }
 
 bool readNpy(const std::string& bytes) {
-    return readWhole(openNpy(std::make_unique<std::istringstream>(bytes), "x.npy", ScalarType::F32));
+    return readWhole(openNpy(std::make_unique<std::istringstream>(bytes), bytes.size(), "x.npy", ScalarType::F32));
 }
 
 std::vector<std::string> npySeeds() {

@@ -110,10 +110,7 @@ void ComparisonBar::askForExpectation(bool isFile) {
         });
     };
     const QString title = tr("What %1 Should Hold").arg(toQt(m_buffer.label));
-    if (isFile)
-        return askFilesToOpen(this, title,
-                              tr("Data (*.npy *.csv *.tsv *.txt *.mat *.png *.jpg *.jpeg *.bin *.raw);;All files (*)"),
-                              expect);
+    if (isFile) return askFilesToOpen(this, title, tr("Data (%1);;All files (*)").arg(kDataFilePatterns), expect);
     auto* dialog = new QInputDialog(this);
     dialog->setAttribute(Qt::WA_DeleteOnClose);
     dialog->setWindowTitle(title);

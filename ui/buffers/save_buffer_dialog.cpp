@@ -24,9 +24,10 @@ void askToSaveBuffer(QWidget* parent, RunController& runs, const PlannedBuffer& 
         const MatVersion version = dialog->selectedNameFilter() == hdf5 ? MatVersion::V73 : MatVersion::V5;
         const bool isAsked = runs.inspect(
             parent, [=](Player& player) { return player.save(buffer, stage, path.toStdString(), version); },
-            [=](const Result<void>& outcome) {
+            [=](const Result<Findings>& outcome) {
                 if (!outcome) return showProblem(parent, outcome.error());
-                report(tr("Saved %1.").arg(path));
+                report(outcome->empty() ? tr("Saved %1.").arg(path)
+                                        : tr("Saved. %1").arg(toQt(outcome->front().message)));
             });
         if (!isAsked)
             showProblem(parent,

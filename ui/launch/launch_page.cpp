@@ -1,5 +1,6 @@
 #include "ui/launch/launch_page.h"
 
+#include "base/text.h"
 #include "ui/common/qt_text.h"
 #include "ui/common/widgets.h"
 
@@ -31,7 +32,9 @@ QString textTipOf(const FormLine& line) {
         return LaunchPage::tr("A number, or an expression of i, x, y, z and random: sin(x / 10) * y. For the fields of "
                               "a struct: mass = 1; at.x = i");
     case Source::Values: return LaunchPage::tr("1, 2, 3, or {1, 2}, {3, 4}");
-    case Source::File: return LaunchPage::tr("For one of several variables, write file.mat:NAME");
+    case Source::File:
+        return LaunchPage::tr(
+            "For one of several variables, write file.npz:NAME, file.mat:NAME or file.mat:STRUCT.FIELD");
     case Source::Buffer:
         return line.param ? LaunchPage::tr("A buffer, or a place in one: x + n / 2")
                           : LaunchPage::tr("Another buffer, such as the output of a reference launch");
@@ -65,7 +68,9 @@ void addBufferOptions(QMenu& menu, FormGrid& grid, const std::string& name) {
     for (const char* type : {"complex f32", "complex f64"}) types.emplace_back(type, type);
     addChoices(menu, LaunchPage::tr("&Type"), types, buffer, &ProjectBuffer::type, change);
     addChoices(menu, LaunchPage::tr("&Order"),
-               {{LaunchPage::tr("Row-Major, as in C"), false}, {LaunchPage::tr("Column-Major, as in MATLAB"), true}},
+               {{LaunchPage::tr("That of the Files"), std::nullopt},
+                {LaunchPage::tr("Row-Major, as in C"), false},
+                {LaunchPage::tr("Column-Major, as in MATLAB"), true}},
                buffer, &ProjectBuffer::columnMajor, change);
 }
 

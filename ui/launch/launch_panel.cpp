@@ -98,8 +98,7 @@ void LaunchPanel::askToAdd(FormLine::Sort sort, const QString& title) {
 }
 
 void LaunchPanel::askForFile(const FormLine& line) {
-    askFilesToOpen(this, tr("Data for %1").arg(toQt(line.label)),
-                   tr("Data (*.npy *.csv *.tsv *.txt *.mat *.png *.jpg *.jpeg *.bin *.raw);;All files (*)"),
+    askFilesToOpen(this, tr("Data for %1").arg(toQt(line.label)), tr("Data (%1);;All files (*)").arg(kDataFilePatterns),
                    [this, line](const QString& path) {
                        m_desk.editDraft(
                            [&](ProjectDraft& draft) { draft.useFile(line, path.toStdString(), *m_desk.build()); });

@@ -17,7 +17,7 @@ ProgramOutput runNumpy(const std::string& statements, const std::filesystem::pat
 }
 
 std::string problemWith(const std::string& bytes) {
-    const auto reader = openNpy(std::make_unique<std::istringstream>(bytes), "x.npy", {});
+    const auto reader = openNpy(std::make_unique<std::istringstream>(bytes), bytes.size(), "x.npy", {});
     return reader ? "" : reader.error().message;
 }
 

@@ -48,8 +48,8 @@ Array anyArray() {
     return filled(info);
 }
 
-void write(const std::filesystem::path& path, const Array& array, MatVersion version = MatVersion::V5) {
-    require(writeDataFile(
+Findings write(const std::filesystem::path& path, const Array& array, MatVersion version = MatVersion::V5) {
+    return require(writeDataFile(
         path, array.info,
         [&](std::uint64_t offsetBytes, std::uint64_t sizeBytes) {
             return Bytes(&array.bytes[offsetBytes], &array.bytes[offsetBytes] + sizeBytes);
@@ -194,7 +194,7 @@ private slots:
         WD_VERIFY_CONTAINS(attempt([&] { write(file("d.png"), read(file("d.npy"))); }).error().message,
                            "is not an image");
         require(writeFile(file("text.png"), "no picture"));
-        WD_VERIFY_CONTAINS(summaryOf("text.png"), "is not a PNG or JPEG image");
+        WD_VERIFY_CONTAINS(summaryOf("text.png"), "is not a PNG, JPEG");
     }
 
     void agreesWithNumpyOnRecords() {
@@ -219,6 +219,93 @@ private slots:
         write(file("out.png"), arrayOf({ScalarType::F32, {1, 3}}, {-2, 0, 8}));
         QVERIFY(
             runPython("from PIL import Image; assert list(Image.open('out.png').getdata()) == [0, 51, 255]").succeeded);
+    }
+
+    void readsBmpAndPgm() {
+        const ProgramOutput made = runPython("from PIL import Image\n"
+                                             "colour = Image.fromarray(np.arange(12, dtype='u1').reshape(2, 2, 3)); "
+                                             "colour.save('c.bmp'); colour.save('c.ppm')\n"
+                                             "Image.fromarray(np.array([[1, 2], [3, 255]], 'u1')).save('g.pgm')\n"
+                                             "Image.fromarray(np.array([[1, 258]], 'i4')).save('deep.pgm')\n"
+                                             "for name in 'cut.bmp', 'cut.pgm': Image.new('L', (40, 40)).save(name); "
+                                             "os.truncate(name, os.path.getsize(name) - 2)");
+        QVERIFY2(made.succeeded, made.text.c_str());
+        for (const char* name : {"c.bmp", "c.ppm"}) QCOMPARE(summaryOf(name), "u8 2x2x3: 0 1 2 3 4 5 6 7 8 9 10 11");
+        QCOMPARE(summaryOf("g.pgm"), "u8 2x2: 1 2 3 255");
+        QCOMPARE(summaryOf("deep.pgm"), "u16 1x2: 1 258");
+        for (const char* name : {"cut.bmp", "cut.pgm"}) WD_VERIFY_CONTAINS(summaryOf(name), "cut off");
+    }
+
+    void turnsAPhotoUprightAsPillowDoes() {
+        const ProgramOutput made = runPython(
+            "from PIL import Image, ImageOps\n"
+            "blocks = Image.fromarray(np.kron([[0, 50, 100], [150, 200, 250]], np.ones((8, 8))).astype('u1'))\n"
+            "for turn in range(1, 9):\n"
+            "    exif = Image.Exif(); exif[274] = turn; blocks.save(f'{turn}.jpg', exif=exif, quality=100)\n"
+            "    np.save(f'{turn}.npy', ImageOps.exif_transpose(Image.open(f'{turn}.jpg')))");
+        QVERIFY2(made.succeeded, made.text.c_str());
+        for (int turn = 1; turn <= 8; ++turn)
+            QCOMPARE(summaryOf(fmt::format("{}.jpg", turn)), summaryOf(fmt::format("{}.npy", turn)));
+    }
+
+    void keepsAPicturesDepthAndSaysItsScale() {
+        const auto written = [&](ScalarType type, std::initializer_list<double> numbers) {
+            const Findings notes = write(file("p.png"), arrayOf({type, {1, numbers.size()}}, numbers));
+            return summaryOf("p.png") + join(notes, "", [](const Finding& note) {
+                       return " / " + note.message.substr(note.message.find(" has ") + 1);
+                   });
+        };
+        QCOMPARE(written(ScalarType::U8, {3, 4}), "u8 1x2: 3 4");
+        QCOMPARE(written(ScalarType::U16, {1, 258, 65535}), "u16 1x3: 1 258 65535");
+        QVERIFY(runPython("from PIL import Image; assert list(Image.open('p.png').getdata()) == [1, 258, 65535]")
+                    .succeeded);
+        write(file("again.png"), read(file("p.png"), ScalarType::F32, {.converts = true}));
+        QCOMPARE(summaryOf("again.png"), "u16 1x3: 1 258 65535");
+        QCOMPARE(
+            written(ScalarType::F32, {0.25, 0.5, 1.000001}),
+            "u8 1x3: 64 128 255 / has 8 bits, with 0 as black and 1 as white. The values beyond them are clipped.");
+        QCOMPARE(written(ScalarType::F32, {5, 5, NAN}),
+                 "u8 1x3: 128 128 0 / has 8 bits, with 0 as black and 10 as white. NaN is black.");
+        QCOMPARE(written(ScalarType::I16, {-1000, 0, 3000}),
+                 "u16 1x3: 0 16384 65535 / has 16 bits, with -1000 as black and 3000 as white.");
+    }
+
+    void readsNpzAndDat() {
+        const ProgramOutput made = runPython(
+            "a = np.arange(6, dtype='f4').reshape(2, 3); np.savez('one.npz', a.T); np.savetxt('t.dat', a + 1)\n"
+            "np.savez_compressed('two.npz', a=a, big=np.arange(100000))\n"
+            "whole = open('one.npz', 'rb').read(); open('cut.npz', 'wb').write(whole[:-30])\n"
+            "open('bad.npz', 'wb').write(whole.replace(a[1].tobytes(), a[0].tobytes()))");
+        QVERIFY2(made.succeeded, made.text.c_str());
+        QCOMPARE(summaryOf("one.npz"), "f32 3x2: 0 3 1 4 2 5");
+        QCOMPARE(summaryOf("two.npz:a"), "f32 2x3: 0 1 2 3 4 5");
+        QVERIFY(summaryOf("two.npz:big").ends_with(" 99998 99999"));
+        WD_VERIFY_CONTAINS(summaryOf("two.npz"), "several variables: a, big");
+        WD_VERIFY_CONTAINS(summaryOf("two.npz:c"), "has no variable c");
+        WD_VERIFY_CONTAINS(summaryOf("cut.npz"), "not a whole .npz");
+        WD_VERIFY_CONTAINS(summaryOf("bad.npz"), "damaged");
+        QCOMPARE(summaryOf("t.dat", ScalarType::F32), "f32 2x3: 1 2 3 4 5 6");
+    }
+
+    void readsFieldsOfStructs() {
+        const ProgramOutput made = runPython(
+            "import hdf5storage, scipy.io\n"
+            "data = {'a': np.arange(6.).reshape(2, 3), 'text': 'no', 's': {'flags': np.array([[True, False]]),\n"
+            "        'inner': {'z': np.array([[1 + 2j]], 'c8')}, 'none': np.zeros((0, 0), 'i2')}}\n"
+            "scipy.io.savemat('plain.mat', data); scipy.io.savemat('packed.mat', data, do_compression=True)\n"
+            "hdf5storage.savemat('hdf5.mat', data)");
+        QVERIFY2(made.succeeded, made.text.c_str());
+        for (const std::string name : {"plain.mat", "packed.mat", "hdf5.mat"}) {
+            QCOMPARE(summaryOf(name + ":a"), "f64 2x3: 0 1 2 3 4 5");
+            QCOMPARE(summaryOf(name + ":s.flags"), "bool 1x2: 1 0");
+            QCOMPARE(summaryOf(name + ":s.inner.z"), "complex f32 1x1: 1 2");
+            QCOMPARE(summaryOf(name + ":s.inner"), "complex f32 1x1: 1 2");
+            QCOMPARE(summaryOf(name + ":s.none"), "i16 0x0: ");
+            WD_VERIFY_CONTAINS(summaryOf(name + ":s"), ":s holds several fields: flags, inner, none");
+            WD_VERIFY_CONTAINS(summaryOf(name + ":s.flag"), ":s has no field flag");
+            WD_VERIFY_CONTAINS(summaryOf(name + ":a.b"), ":a is not a single struct");
+            WD_VERIFY_CONTAINS(summaryOf(name + ":text"), "not a full array of numbers");
+        }
     }
 
     void writesWhatScipyAndH5pyRead() {

@@ -16,6 +16,7 @@ QString contentsOf(const Result<std::unique_ptr<DataReader>>& reader) {
     std::string text = toText(info) + ":";
     for (std::uint64_t i = 0; i < info.elementCount(); ++i)
         text += " " + toText(info.type, BufferView{info.type, bytes}.bitsAt(i));
+    for (const Finding& finding : (*reader)->findings()) text += fmt::format(" [warns of row {}]", finding.where.line);
     return QString::fromStdString(text);
 }
 
@@ -32,7 +33,31 @@ private slots:
         };
         row("clean", "1.5,-2\n1234.5,4\n");
         row("old Mac line ends", "1.5, -2\r1234.5, 4");
-        row("title, header and blanks", "Run 7, of 3 May, 2024\n\na,b\r\n1.5,-2\r\n,\r\n1234.5,4\r\n\r\n");
+        row("title, header and blanks", "Run 7, of May\n2024 results\n,\n2theta,b\r\n\r\n1.5,-2\r\n1234.5,4\r\n\r\n");
+        row("a stray quote in a title", "The 5\" disk\n1.5,-2\n\"1234.5\",4\n");
+        row("a number in a title", "Run,7,May\n1,2\n", "x.csv has \"Run\" in row 1, column 1, which is not a number.");
+        row("complex numbers", "1+2i,3-4i\n5,6\n", "x.csv has \"1+2i\" in row 1, column 1, which is not a number.");
+        row("NumPy's complex", " (1+2j)\n5\n", "x.csv has \"(1+2j)\" in row 1, column 1, which is not a number.");
+        row("units", "12 metres,3 metres\n5,6\n", "x.csv has \"12 metres\" in row 1, column 1, which is not a number.");
+        row("prices", "$5\n6\n", "x.csv has \"$5\" in row 1, column 1, which is not a number.");
+        row("a short first row", "NA,1\n2,3,4\n", "x.csv has \"NA\" in row 1, column 1, which is not a number.");
+        row("missing values", "a,b\n1,2\n,\n3,4\n", "f32 2x2: 1 2 3 4 [warns of row 3]");
+        row("missing values first", "a,b\n,\n3,4\n", "f32 2: 3 4 [warns of row 2]");
+        row("missing value last", "a\n1\n2\n\"\"\n", "f32 2: 1 2 [warns of row 4]");
+        row("a blank among the data", "1\n\n2\n# 3\n4\n\n", "f32 3: 1 2 4 [warns of row 2]");
+        row("a missing column", "a,b\n1,\n2,\n", "f32 2: 1 2 [warns of row 2]");
+        row("pandas' numbered header", "0,1\n1.5,2.0\n", "f32 2x2: 0 1 1.5 2 [warns of row 1]");
+        row("the same for one column", "0\n1.5\n2.0\n", "f32 3: 0 1.5 2 [warns of row 1]");
+        row("a ramp", "0\n1\n2\n", "f32 3: 0 1 2");
+        row("0 and 1 under a header", "a,b\n0,1\n2,3\n", "f32 2x2: 0 1 2 3");
+        row("R's write.table", "\"V1\" \"V2\"\n\"1\" 1.5 -2\n\"7\" 1234.5 4\n");
+        row("R with no header", "\"1\" 1.5 -2\n\"2\" 1234.5 4\n");
+        row("R's vector", "\"x\"\n\"1\" 1.5\n\"2\" 2\n", "f32 2: 1.5 2");
+        row("R with no quotes", "V1\tV2\n1\t1.5\t-2\n2\t1234.5\t4\n", "f32 2x2: 1.5 -2 1234.5 4 [warns of row 2]");
+        row("R with names", "a b\nx 1.5 -2\ny 1234.5 4\n");
+        row("thousands in one column", "1,000\n2,500\n",
+            "x.csv is ambiguous: the comma in \"1,000\", in row 1, may set off thousands, decimals or a second "
+            "column.");
         row("semicolons", "a;b;\n1,5;-2;\n1.234,5;4;\n");
         row("no-break spaces", "1,5;-2\n1\u00a0234,5;4\n");
         row("tabs", "1,5\t-2\n1234,5\t4\n");
@@ -55,6 +80,18 @@ private slots:
     void readsCsv() {
         QFETCH(const QString, text);
         QTEST(contentsOf(readCsv({"x.csv", "\xEF\xBB\xBF" + text.toStdString()}, {ScalarType::F32})), "result");
+    }
+
+    void readsUnicodeText() {
+        using namespace std::string_literals;
+        for (const std::string& text : {"\xFF\xFE\xB5\0\t\0b\0\n\0"
+                                        "1\0\t\0\x12\x22"
+                                        "2\0"s,
+                                        "\xFE\xFF\0\xB5\0\t\0b\0\n\0"
+                                        "1\0\t\x22\x12\0"
+                                        "2"s})
+            QCOMPARE(contentsOf(readCsv({"x.txt", text}, {ScalarType::F32})), "f32 2: 1 -2");
+        WD_VERIFY_CONTAINS(readCsv({"x.dat", "\0\0\x80\x3f"s}, {ScalarType::F32}).error().fix, ".bin");
     }
 
     void convertsNoCsvValue() {
