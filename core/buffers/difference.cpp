@@ -6,7 +6,7 @@
 namespace wd {
 namespace {
 
-/// A number that grows by one from each value of the type to the next.
+/// Returns a number that grows by one from each value of the type to the next.
 std::uint64_t rankOf(ScalarType type, std::uint64_t bits) {
     constexpr std::uint64_t kZero = std::uint64_t{1} << 63;
     const std::uint64_t sign = std::uint64_t{1} << (8 * sizeOf(type) - 1);
@@ -16,6 +16,12 @@ std::uint64_t rankOf(ScalarType type, std::uint64_t bits) {
 
 std::uint64_t stepsBetween(ScalarType type, std::uint64_t a, std::uint64_t b) {
     return std::max(rankOf(type, a), rankOf(type, b)) - std::min(rankOf(type, a), rankOf(type, b));
+}
+
+/// Returns how many ULP still count as rounding. Most of CUDA's maths functions are within 4 ULP. The 16-bit types are
+/// so coarse that more than 2 ULP would hide real errors.
+std::uint64_t roundingLimitUlps(ScalarType type) {
+    return !isFloat(type) ? 0 : sizeOf(type) == 2 ? 2 : 8;
 }
 
 std::optional<std::uint64_t> findInRun(Sought sought, const Values& values, const Values& expected,
@@ -35,6 +41,18 @@ std::optional<std::uint64_t> findInRun(Sought sought, const Values& values, cons
 
 } // namespace
 
+Tolerance defaultTolerance(const BufferInfo& info) {
+    Tolerance tolerance;
+    for (const CellField& field : info.cellFields()) {
+        if (!isFloat(field.type)) return {};
+        if (sizeOf(field.type) == 2)
+            tolerance.ulps = roundingLimitUlps(field.type);
+        else
+            tolerance.relative = std::max(tolerance.relative, field.type == ScalarType::F32 ? 1e-5 : 1e-12);
+    }
+    return tolerance;
+}
+
 Deviation deviationOf(ScalarType type, std::uint64_t bits, ScalarType expectedType, std::uint64_t expectedBits,
                       const Tolerance& tolerance) {
     if (type == expectedType && bits == expectedBits) return {};
@@ -49,6 +67,9 @@ Deviation deviationOf(ScalarType type, std::uint64_t bits, ScalarType expectedTy
         deviation.ulps = stepsBetween(type, bits, type == expectedType ? expectedBits : fromDouble(type, expected));
     else
         deviation.ulps = static_cast<std::uint64_t>(std::min(std::ceil(deviation.absolute), 0x1p63));
+    // An expected value that the type cannot hold would become infinity, which is one step past the largest value.
+    if (isFloat(type) && type != expectedType && std::isinf(toDouble(type, fromDouble(type, expected))))
+        deviation.ulps = UINT64_MAX;
     // A double cannot tell neighbouring 64-bit integers apart.
     if (!isFloat(type) && type == expectedType) deviation.absolute = static_cast<double>(deviation.ulps);
     deviation.relative = deviation.absolute == 0 ? 0 : deviation.absolute / std::abs(expected);
@@ -65,6 +86,7 @@ Deviation deviationAt(const Values& values, const Values& expected, std::uint64_
 Difference compare(const Values& values, const Values& expected, const Tolerance& tolerance) {
     Difference difference{.comparedCount = values.size()};
     double worst = -1;
+    bool isRounding = true;
     forEachRun(values.size(), [&](std::uint64_t first, std::uint64_t count) {
         if (values.hasSameBytes(expected, first, count)) return;
         for (std::uint64_t i = first; i < first + count; ++i) {
@@ -74,6 +96,8 @@ Difference compare(const Values& values, const Values& expected, const Tolerance
                        std::max(largest.ulps, deviation.ulps), largest.passes && deviation.passes};
             if (deviation.passes) continue;
             ++difference.differingCount;
+            isRounding = isRounding && deviation.ulps <= roundingLimitUlps(values.typeAt(i));
+            difference.roundingUlps = isRounding ? std::max(difference.roundingUlps, deviation.ulps) : 0;
             if (deviation.absolute > worst) std::tie(worst, difference.worstIndex) = std::pair(deviation.absolute, i);
         }
     });
@@ -90,15 +114,36 @@ std::string toText(const Difference& difference, const BufferInfo& info) {
                            difference.comparedCount == 1 ? "the value agrees"
                                                          : fmt::format("all {} values agree", difference.comparedCount),
                            difference.largest.absolute == 0 ? "exactly" : "within the tolerance");
-    return fmt::format("{} of {} values differ{}; the worst is {}, {} instead of {}", difference.differingCount,
-                       difference.comparedCount, difference.differingCount == 1 ? "s" : "",
-                       info.indexText(difference.worstIndex), difference.worstValue, difference.worstExpected);
+    return fmt::format(
+        "{} of {} values differ{}{}; the worst is {}, {} instead of {}", difference.differingCount,
+        difference.comparedCount, difference.differingCount == 1 ? "s" : "",
+        difference.roundingUlps > 0 ? fmt::format(" only by rounding (at most {} ULP)", difference.roundingUlps) : "",
+        info.indexText(difference.worstIndex), difference.worstValue, difference.worstExpected);
 }
 
 std::string toText(const Deviation& deviation) {
     if (deviation.ulps == UINT64_MAX && std::isinf(deviation.absolute)) return "not finite";
     return fmt::format("absolute {:.3g}, relative {:.3g}, {} ULP", deviation.absolute, deviation.relative,
                        deviation.ulps);
+}
+
+Finding unmetExpectation(std::string_view label, const BufferInfo& info, const Difference& difference,
+                         const Location& where) {
+    const std::string text = toText(difference, info);
+    if (difference.roundingUlps > 0)
+        return error(Code::Expectation, fmt::format("{} is not exactly as expected: {}.", label, text),
+                     fmt::format("Rounding is not a fault of the kernel. To accept it, give the expectation a "
+                                 "tolerance of {0} ULP (ulps = {0}).",
+                                 difference.roundingUlps),
+                     where);
+    const std::vector<CellField> fields = info.cellFields();
+    const bool isContinuous =
+        isFloat(fields[difference.worstIndex % fields.size()].type) && std::isfinite(difference.largest.absolute);
+    return error(
+        Code::Expectation, fmt::format("{} is not as expected: {}.", label, text),
+        fmt::format("Correct the kernel or the expectation. The largest errors are {}.{}", toText(difference.largest),
+                    isContinuous ? " If a long sum or a result near zero explains them, widen the tolerance." : ""),
+        where);
 }
 
 std::optional<std::uint64_t> findNext(Sought sought, const Values& values, const Values& expected,

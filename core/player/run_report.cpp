@@ -66,11 +66,8 @@ void RunReport::add(Difference difference) {
     const PlannedExpectation& expectation = plan->expectations[differences.size()];
     const PlannedBuffer& buffer = plan->buffers[expectation.buffer];
     if (difference.differingCount > 0) {
-        Finding& finding = findings.emplace_back(error(
-            Code::Expectation, fmt::format("{} is not as expected: {}.", buffer.label, toText(difference, buffer.info)),
-            fmt::format("Correct the kernel. If this is only rounding, widen the tolerance; the largest errors are {}.",
-                        toText(difference.largest)),
-            expectation.where));
+        Finding& finding =
+            findings.emplace_back(unmetExpectation(buffer.label, buffer.info, difference, expectation.where));
         finding.occurrence = {.count = difference.differingCount,
                               .buffer = buffer.id,
                               .offsetBytes = static_cast<std::int64_t>(buffer.info.offsetOf(difference.worstIndex))};

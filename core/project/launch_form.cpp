@@ -217,6 +217,27 @@ void addItem(Project& project, Sort sort, const std::string& name) {
     project.buffers.push_back({unusedName(project, name), "", "1024"});
 }
 
+std::size_t addExpectation(Project& project, const std::string& buffer, const BufferInfo& info,
+                           const Contents& contents) {
+    std::size_t place = 0;
+    for (; const Expectation* known = findExpectation(project, buffer, place); ++place)
+        if (known->equals.empty() && known->contents == contents) return place;
+    const auto [absolute, relative, ulps] = defaultTolerance(info);
+    project.expectations.push_back({buffer, "", contents, toleranceText(absolute), toleranceText(relative),
+                                    toleranceText(static_cast<double>(ulps))});
+    return place;
+}
+
+Expectation* findExpectation(Project& project, const std::string& buffer, std::size_t place) {
+    for (Expectation& expectation : project.expectations)
+        if (expectation.buffer == buffer && place-- == 0) return &expectation;
+    return nullptr;
+}
+
+std::string toleranceText(double amount) {
+    return amount == 0 ? "" : replaced(fmt::format("{}", amount), "e-0", "e-");
+}
+
 void removeItem(Project& project, const FormLine& line) {
     if (line.sort == Sort::Constant)
         project.constants.erase(line.item);
@@ -230,10 +251,10 @@ void removeItem(Project& project, const FormLine& line) {
 void setInputValue(Project& project, const PlannedBuffer& buffer, std::uint64_t index, const std::string& text) {
     const bool isVariable = buffer.role == PlannedBuffer::Role::Variable;
     ProjectBuffer* item = findNamed(isVariable ? project.symbols : project.buffers, buffer.label);
-    if (!item && isVariable) {
+    if (const auto* compiled = std::get_if<LiteralBuffer>(&buffer.recipe); !item && isVariable && compiled) {
         // The variable's other values stay those that it was compiled with.
         item = &project.symbols.emplace_back(ProjectBuffer{buffer.label});
-        Bytes bytes = std::get<LiteralBuffer>(buffer.recipe).bytes;
+        Bytes bytes = compiled->bytes;
         bytes.resize(alignUp(bytes.size(), buffer.info.cellBytes()));
         const Values values(buffer.info, bytes);
         item->contents.source = Contents::Source::Values;

@@ -51,6 +51,14 @@ Contents& contentsToEdit(Project& project, std::size_t launch, const FormLine& l
 Expectation& expectationOf(Project& project, const FormLine& line);
 /// Adds a constant or a buffer. It gets a number after its name if that name is taken.
 void addItem(Project& project, FormLine::Sort sort, const std::string& name);
+/// Adds an expectation with the default tolerance for `info`, unless the project already expects just that.
+/// Returns the expectation's place among those on the same buffer.
+std::size_t addExpectation(Project& project, const std::string& buffer, const BufferInfo& info,
+                           const Contents& contents);
+/// Returns the expectation at this place among those on the buffer, or null.
+Expectation* findExpectation(Project& project, const std::string& buffer, std::size_t place);
+/// Returns an amount of a tolerance as an expectation stores it. 0 is left out.
+std::string toleranceText(double amount);
 /// Removes a constant, a buffer or an expectation. A variable goes back to its compiled value.
 void removeItem(Project& project, const FormLine& line);
 /// Stores one typed value of a buffer's input in the project.

@@ -326,6 +326,9 @@ private:
     }
 
     void planBuffers() {
+        for (BufferId id = 0; id < m_buffers.count(); ++id)
+            if (const Result<BufferInfo> info = attempt([&] { return m_buffers.plan(id).info; }))
+                m_planning.bufferInfos.emplace(m_buffers.labelOf(id), *info);
         bool areWhole = true;
         for (BufferId id = 0; id < m_buffers.count(); ++id)
             areWhole &=

@@ -24,6 +24,8 @@ struct Planning {
     Result<RunPlan> plan; ///< Or the first problem.
     /// By key, as in ProjectLayout: "constants.n", "buffers.x", "launch.0.grid", "launch.0.args.size.x", "expect.0".
     std::map<std::string, Line> lines;
+    /// This holds each buffer and variable that could be planned, by its label, even if the plan as a whole failed.
+    std::map<std::string, BufferInfo> bufferInfos;
     /// Of each launch's first step, with a buffer's recipe in place of its address.
     std::vector<std::vector<Value>> arguments;
 };

@@ -10,6 +10,7 @@
 #include <QAbstractItemModelTester>
 #include <QClipboard>
 #include <QInputDialog>
+#include <QMenu>
 #include <QMessageBox>
 #include <QSlider>
 #include <QTableView>
@@ -55,6 +56,41 @@ block = [16, 16]
 repeat = 20
 swap = ["u", "next"]
 )toml";
+
+/// The kernel rounds twice, and the expectation only once.
+constexpr const char* kThirds = R"(__global__ void thirds(float *y, float *copy)
+{
+    y[threadIdx.x] = copy[threadIdx.x] = threadIdx.x * (1.0f / 3);
+}
+)";
+
+constexpr const char* kThirdsProject = R"toml(format = 1
+sources = ["k.cu"]
+[buffers]
+y = { shape = 64 }
+copy = { shape = 64 }
+[[launch]]
+grid = 1
+block = 64
+)toml";
+
+User openThirds(const std::string& expectations) {
+    return User({{"k.cu", kThirds}, {"k.warpdesk", kThirdsProject + expectations}}, {"k.warpdesk"});
+}
+
+Project savedProject(User& user) {
+    user.trigger("saveProject");
+    return require(readProject(user.path("k.warpdesk")));
+}
+
+void expectExpression(User& user, const QString& expression) {
+    user.choose("against", "an expression");
+    user.find<QInputDialog>().setTextValue(expression);
+    user.find<QInputDialog>().accept();
+    QCoreApplication::sendPostedEvents(nullptr, QEvent::DeferredDelete);
+    user.waitForBuild();
+    user.waitForRun();
+}
 
 int greyAt(int x, int y) {
     return (x / 8 + y / 8) % 2 * 150 + x;
@@ -116,7 +152,10 @@ private slots:
         QCOMPARE(user.cell(23, 41), QString("≠ %1").arg(blurred.scanLine(23)[41] + 7));
         user.photograph("worst");
         user.fill("absolute", "7");
-        waitForLabel(user, "difference", "agree within the tolerance");
+        waitForLabel(user, "difference", "✓ all 2400 values agree within the tolerance");
+        QCOMPARE(user.problemCodes(), "");
+        user.fill("absolute", "6");
+        waitForLabel(user, "difference", "✗ 1 of 2400");
 
         user.trigger("saveProject");
         user.answerFileDialog("blur.warpdesk");
@@ -133,6 +172,91 @@ private slots:
         QCOMPARE(user.problemCodes(), "expectation");
         user.clickRow("problems", 0);
         waitForLabel(user, "inspectorNote", "out[23, 41]");
+    }
+
+    void usesAndEditsTheToleranceOfAnExpectation() {
+        User user = openThirds("[[expect]]\nbuffer = 'y'\nvalue = 'i / 3.0'\nabsolute = '0 * 2'\n");
+        user.run();
+        QCOMPARE(user.problemCodes(), "expectation");
+        WD_VERIFY_CONTAINS(user.find<ui::ProblemsPanel>().findings().front().fix, "not a fault of the kernel");
+
+        // The tolerance of another comparison neither gives a tick nor reaches the expectation.
+        user.choose("against", "input");
+        user.fill("absolute", "100");
+        waitForLabel(user, "difference", "= all 64 values agree");
+        user.choose("against", "expected");
+        waitForLabel(user, "difference", "only by rounding (at most 1 ULP)");
+        QVERIFY(user.label("difference").startsWith("✗"));
+        QCOMPARE(user.find<QLineEdit>("absolute").text(), "");
+        user.photograph("rounding");
+
+        user.fill("ulps", "-1");
+        waitForLabel(user, "inspectorNote", "is not a tolerance");
+        QCOMPARE(user.find<QLineEdit>("expect0ULP").text(), "");
+        user.fill("ulps", "1");
+        waitForLabel(user, "difference", "✓ all 64 values agree within the tolerance");
+        QCOMPARE(user.problemCodes(), "");
+        const Expectation saved = savedProject(user).expectations.at(0);
+        QCOMPARE(saved.ulps, "1");
+        QCOMPARE(saved.absolute, "0 * 2");
+        user.photograph("tolerated");
+
+        // The inspector follows the form, and drops its tick even if a bad slice keeps it from drawing.
+        user.fill("slice", "99");
+        user.fill("expect0ULP", "");
+        user.run();
+        QCOMPARE(user.problemCodes(), "expectation");
+        QVERIFY(user.label("difference").startsWith("✗"));
+        QCOMPARE(user.find<QLineEdit>("ulps").text(), "");
+    }
+
+    void tellsExpectationsApart() {
+        User user = openThirds("[[expect]]\nbuffer = 'y'\nequals = 'copy'\nrelative = 0.5\n"
+                               "[[expect]]\nbuffer = 'y'\nvalue = 0\n");
+        user.run();
+        user.clickRow("problems", 0);
+        waitForLabel(user, "difference", "✗ 63 of 64 values differ; the worst is [63]");
+        QCOMPARE(user.find<QComboBox>("against").currentText(), "vs expected (2)");
+        // Before the run the buffer did hold zeros, but that is not what the expectation asks.
+        user.choose("stage", "Before");
+        waitForLabel(user, "difference", "= all 64 values agree exactly");
+        user.choose("stage", "After");
+        user.fill("absolute", "30");
+        waitForLabel(user, "difference", "✓");
+
+        user.choose("against", "buffer copy");
+        QCOMPARE(user.find<QLineEdit>("relative").text(), "0.5");
+        user.fill("relative", "0.25");
+        user.waitForRun();
+        const Project saved = savedProject(user);
+        QCOMPARE(saved.expectations.at(0).relative, "0.25");
+        QCOMPARE(saved.expectations.at(0).absolute, "");
+        QCOMPARE(saved.expectations.at(1).absolute, "30");
+    }
+
+    void startsExpectationsWithAToleranceAndKeepsTheOthers() {
+        User user = openThirds("");
+        user.run();
+        user.choose("buffer", "y   ");
+        expectExpression(user, "i / 3.0");
+        waitForLabel(user, "difference", "✓ all 64 values agree within the tolerance");
+        QCOMPARE(user.find<QLineEdit>("relative").text(), "1e-5");
+        expectExpression(user, "i / 3.001");
+        waitForLabel(user, "difference", "✗ 63 of 64 values differ;");
+        expectExpression(user, "i / 3.0");
+        waitForLabel(user, "difference", "✓");
+
+        // The form knows the buffer's type even while the launch has an error.
+        user.fill("block", "oops");
+        auto& menu = user.find<QMenu>("addExpectation");
+        emit menu.aboutToShow();
+        menu.actions().at(1)->trigger();
+        user.fill("block", "64");
+        const Project saved = savedProject(user);
+        QCOMPARE(saved.expectations.size(), 3U);
+        QCOMPARE(saved.expectations[0].contents.text, "i / 3.0");
+        QCOMPARE(saved.expectations[2].buffer, "copy");
+        QCOMPARE(parseNumber<double>(saved.expectations[2].relative), 1e-5);
     }
 
     void showsATableOfStructs() {

@@ -7,6 +7,7 @@
 namespace wd::ui {
 
 enum BufferForm : std::uint8_t { TableForm, ImageForm, LineForm, HistogramForm };
+constexpr std::uint64_t kMostLines = 8; ///< A plot has a line for each of at most this many channels.
 
 /// A selection is the part of a buffer that a view shows.
 struct BufferSelection {
@@ -30,6 +31,7 @@ struct Overlay {
 struct RunBuffers {
     std::vector<PlannedBuffer> buffers;
     std::vector<PlannedExpectation> expectations;
+    std::vector<Difference> differences; ///< A run that ended has one for each expectation.
     std::optional<Overlay> overlay;
     bool hasOutputs = false;
 };

@@ -69,7 +69,7 @@ void BuffersPanel::showBeside(bool isShown) {
 }
 
 void BuffersPanel::showReport(const RunReport& report) {
-    m_run = {report.buffers, report.plan->expectations, std::nullopt, report.hasOutputs};
+    m_run = {report.buffers, report.plan->expectations, report.differences, std::nullopt, report.hasOutputs};
     m_plannedCount = report.buffers.size();
     m_likeliestOutput = report.plan->likeliestOutput;
     m_outdated->hide();
@@ -107,7 +107,7 @@ void BuffersPanel::showCell(BufferId id, std::uint64_t offsetBytes) {
 
 void BuffersPanel::showFailure(BufferId id, std::uint64_t offsetBytes) {
     m_first->choose(id);
-    m_first->compareWith(std::nullopt);
+    m_first->compareWithExpectation(offsetBytes);
     showCell(id, offsetBytes);
 }
 

@@ -26,8 +26,9 @@ public:
     void choose(BufferId id, Stage stage = Stage::Output);
     void setForm(BufferForm form);
     BufferForm form() const { return static_cast<BufferForm>(m_form->currentIndex()); }
-    /// Compares the buffer with another stage of itself or, without a stage, with its expectation.
-    void compareWith(std::optional<Stage> stage) { m_comparison->choose(stage); }
+    void compareWith(Stage stage) { m_comparison->chooseStage(stage); }
+    /// Compares the buffer with the unmet expectation whose worst value is at this offset.
+    void compareWithExpectation(std::uint64_t offsetBytes) { m_comparison->chooseUnmet(offsetBytes); }
     /// Turns to the slice that holds the value, and marks its cell.
     void showValue(std::uint64_t value);
     const PlannedBuffer* buffer() const;

@@ -12,7 +12,6 @@
 namespace wd::ui {
 namespace {
 
-constexpr std::uint64_t kMostLines = 8;
 constexpr std::uint64_t kMostPoints = 1024;
 constexpr std::uint32_t kBins = 64;
 

@@ -60,7 +60,9 @@ void ViewBar::adaptTo(BufferSelection& picture, BufferForm form) {
     const QString chosen = m_channel->currentText();
     m_channel->clear();
     if (channels.size > 1 && (form != ImageForm || (channels.size <= 4 && info.isUniform() && !info.isComplex)))
-        m_channel->addItem(form != ImageForm ? tr("all") : QString("RGBA").left(static_cast<int>(channels.size)),
+        m_channel->addItem(form == ImageForm ? QString("RGBA").left(static_cast<int>(channels.size))
+                           : form == LineForm && channels.size > kMostLines ? tr("first %1").arg(kMostLines)
+                                                                            : tr("all"),
                            kAllChannels);
     for (std::uint64_t i = 0; i < std::min(channels.size, kMostListedChannels) && channels.size > 1; ++i)
         m_channel->addItem(fields.size() > 1 ? toQt(fields[i].name) : tr("channel %1").arg(channels.indexAt(i)),

@@ -66,12 +66,15 @@ QToolButton* LaunchPanel::createAddButton() {
     add("addConstant", tr("A &Constant…"), [this] { askToAdd(FormLine::Sort::Constant, tr("Add a Constant")); });
     add("addBuffer", tr("A &Buffer…"), [this] { askToAdd(FormLine::Sort::Buffer, tr("Add a Buffer")); });
     QMenu* expect = menu->addMenu(tr("An &Expectation Of"));
+    expect->setObjectName("addExpectation");
     connect(expect, &QMenu::aboutToShow, this, [this, expect] {
         expect->clear();
         const auto offer = [&](const std::string& name) {
             expect->addAction(plainCaption(toQt(name)), this, [this, name] {
+                const auto& infos = m_desk.planning().bufferInfos;
+                const BufferInfo info = infos.contains(name) ? infos.at(name) : BufferInfo{};
                 m_desk.editProject([&](Project& project) {
-                    project.expectations.push_back({name, "", {.source = Contents::Source::Value, .text = "0"}});
+                    addExpectation(project, name, info, {.source = Contents::Source::Value, .text = "0"});
                 });
                 m_scroll->verticalScrollBar()->setValue(m_scroll->verticalScrollBar()->maximum());
             });

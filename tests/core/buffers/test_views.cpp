@@ -106,6 +106,47 @@ private slots:
                 !deviation(ScalarType::F64, "103.5", "100", {1, 0.02}).passes);
     }
 
+    void startsWithAToleranceForTheType() {
+        QCOMPARE(defaultTolerance({ScalarType::F16, {4}}), (Tolerance{.ulps = 2}));
+        QCOMPARE(defaultTolerance({ScalarType::BF16, {4}}), (Tolerance{.ulps = 2}));
+        QCOMPARE(defaultTolerance({ScalarType::F32, {4}, false, true}), (Tolerance{.relative = 1e-5}));
+        QCOMPARE(defaultTolerance({ScalarType::F64, {4}}), (Tolerance{.relative = 1e-12}));
+        QCOMPARE(defaultTolerance({ScalarType::I32, {4}}), Tolerance{});
+        const BufferInfo mixed{
+            ScalarType::U8, {2, 8}, false, false, {{"x", ScalarType::F32, 0}, {"id", ScalarType::I32, 4}}};
+        QCOMPARE(defaultTolerance(mixed), Tolerance{});
+        QVERIFY(!deviation(ScalarType::F32, "0", "1e-20", defaultTolerance({ScalarType::F32})).passes);
+        // The largest half is not within 2 ULP of a float that is far beyond it.
+        QVERIFY(!deviationOf(ScalarType::F16, 0x7bff, ScalarType::F32, fromDouble(ScalarType::F32, 1e9), {.ulps = 2})
+                     .passes);
+    }
+
+    void callsAFewUlpsRounding() {
+        const auto findingFor = [](ScalarType type, std::uint64_t firstUlps, std::uint64_t secondUlps) {
+            const BufferInfo info{type, {2}};
+            const auto bytesOf = [&](const std::array<std::uint64_t, 2>& ulps) {
+                Bytes bytes(info.sizeBytes());
+                for (std::size_t i = 0; i < ulps.size(); ++i)
+                    storeBits(&bytes[i * sizeOf(type)], fromDouble(type, 1) + ulps[i], sizeOf(type));
+                return bytes;
+            };
+            const Bytes found = bytesOf({firstUlps, secondUlps});
+            const Bytes expected = bytesOf({});
+            return unmetExpectation("y", info, compare(Values(info, found), Values(info, expected), {}), {});
+        };
+        const Finding rounding = findingFor(ScalarType::F32, 3, 1);
+        QCOMPARE(rounding.severity, Severity::Error);
+        WD_VERIFY_CONTAINS(rounding.message, "2 of 2 values differ only by rounding (at most 3 ULP)");
+        WD_VERIFY_CONTAINS(rounding.fix, "not a fault of the kernel");
+        WD_VERIFY_CONTAINS(rounding.fix, "ulps = 3");
+        WD_VERIFY_CONTAINS(findingFor(ScalarType::BF16, 0, 2).message, "rounding");
+        for (const Finding& wrong : {findingFor(ScalarType::F32, 9, 1), findingFor(ScalarType::F64, 1, 9),
+                                     findingFor(ScalarType::BF16, 0, 3), findingFor(ScalarType::I32, 1, 0)}) {
+            QVERIFY(!contains(wrong.message + wrong.fix, "ounding"));
+            WD_VERIFY_CONTAINS(wrong.fix, "Correct the kernel");
+        }
+    }
+
     void spellsBits() {
         QCOMPARE(toText(ScalarType::F16, 0xbc01, Notation::Bits), "1 01111 0000000001");
         QCOMPARE(toText(ScalarType::I16, 0xff, Notation::Hexadecimal), "0x00ff");
