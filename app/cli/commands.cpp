@@ -1,6 +1,8 @@
 #include "cli/commands.h"
 
 #include "cli/progress_line.h"
+#include "formats/write_guard.h"
+#include "workbench/project_files.h"
 #include "workbench/project_run.h"
 #include "worker/remote_settings.h"
 
@@ -46,18 +48,38 @@ std::string pastedText(const std::vector<std::string>& words) {
     return join(words, "\n");
 }
 
+/// Returns where --out-dir puts a buffer, or an empty path where the buffer is not written.
+fs::path outputPathOf(const PlannedBuffer& buffer, const Options& options) {
+    const bool wantsImage = options.outputFormat == "png" || options.outputFormat == "jpg";
+    if (options.outputFolder.empty() || buffer.role == PlannedBuffer::Role::Expected ||
+        (wantsImage && buffer.info.cellShape().size() < 2))
+        return {};
+    std::string name = buffer.param && !namesProject(options) ? fmt::format("arg{}", *buffer.param) : buffer.label;
+    std::ranges::replace(name, '/', '_');
+    return fs::path(options.outputFolder) / (name + "." + options.outputFormat.substr(0, 3));
+}
+
+/// Throws a Failure where the run's outputs would replace a file that they must not.
+void checkRunOutputs(const Build& build, const RunPlan& plan, const Options& options) {
+    WriteGuard guard{namesProject(options) ? filesOf(projectFrom(options)) : options.files, options.isForced};
+    addFilesRead(guard.inputs, build);
+    addFilesRead(guard.inputs, plan);
+    std::vector<OutputFile> outputs;
+    for (const PlannedBuffer& buffer : plan.buffers)
+        if (const fs::path path = outputPathOf(buffer, options); !path.empty())
+            outputs.push_back(bufferOutput(path, buffer.info));
+    if (!options.historyFile.empty()) outputs.push_back(tableOutput(options.historyFile, History::csvHeader()));
+    require(guard.check(outputs));
+}
+
 void collectBuffers(Report& report, const RunReport& run, Player& session, const Options& options) {
-    const fs::path folder = options.outputFolder;
     std::error_code ignored; // Writing the first file says what is wrong.
-    if (!folder.empty()) fs::create_directories(folder, ignored);
+    if (!options.outputFolder.empty()) fs::create_directories(options.outputFolder, ignored);
     for (const PlannedBuffer& buffer : run.buffers) {
         if (buffer.role == PlannedBuffer::Role::Expected) continue;
         report.buffers.push_back({buffer, require(session.summarize(buffer.id, Stage::Output))});
-        const bool wantsImage = options.outputFormat == "png" || options.outputFormat == "jpg";
-        if (folder.empty() || (wantsImage && buffer.info.cellShape().size() < 2)) continue;
-        std::string name = buffer.param && !namesProject(options) ? fmt::format("arg{}", *buffer.param) : buffer.label;
-        std::ranges::replace(name, '/', '_');
-        const fs::path path = folder / (name + "." + options.outputFormat.substr(0, 3));
+        const fs::path path = outputPathOf(buffer, options);
+        if (path.empty()) continue;
         append(report.findings,
                require(session.save(buffer, Stage::Output, path,
                                     options.outputFormat == "mat73" ? MatVersion::V73 : MatVersion::V5)));
@@ -125,10 +147,9 @@ Report compileCommand(const Options& options) {
             raise(Code::Usage, "compile takes sources, not PTX.", "Name the output with -o.");
         if (!buildInto(report, options, Goal::Compile)) return;
         const std::string path = options.output.empty() ? report.build.ptx.path : options.output;
-        std::error_code ignored;
-        if (std::ranges::any_of(options.files,
-                                [&](const std::string& source) { return fs::equivalent(source, path, ignored); }))
-            raise(Code::Usage, fmt::format("The output would replace the source {}.", path), "Give -o another name.");
+        WriteGuard guard{.isForced = options.isForced};
+        addFilesRead(guard.inputs, report.build);
+        require(guard.check(ptxOutput(path)));
         require(writeFile(path, report.build.ptx.text));
         report.written.push_back(path);
     });
@@ -148,14 +169,20 @@ Report runCommand(const Options& options) {
         const bool isObserved = options.run.sanitize || options.run.profile;
         const DeviceInfo device = require(session.findDevice(isObserved ? std::string(kCpuDeviceId) : options.device));
         ProgressLine progress;
+        const auto checkOutputs = [&](const Build& build, const RunPlan& plan) {
+            checkRunOutputs(build, plan, options);
+        };
         if (namesProject(options)) {
             BuildClient compiler;
-            ProjectRun done = runProject(projectFrom(options), compiler, session, device,
-                                         {.run = options.run, .isTrusted = true, .onProgress = std::ref(progress)});
+            ProjectRun done = runProject(
+                projectFrom(options), compiler, session, device,
+                {.run = options.run, .isTrusted = true, .onProgress = std::ref(progress), .beforeRun = checkOutputs});
             std::tie(report.findings, report.build, report.run) = std::tie(done.findings, done.build, done.report);
             report.isVerbose = options.compile.verbose;
         } else if (buildInto(report, options, Goal::Run, device)) {
-            report.run = session.run(planFrom(options, report.build), device, {}, std::ref(progress));
+            RunPlan plan = planFrom(options, report.build);
+            checkOutputs(report.build, plan);
+            report.run = session.run(std::move(plan), device, {}, std::ref(progress));
             append(report.findings, report.run->findings);
         }
         if (isObserved && !options.device.empty() && options.device != device.id)

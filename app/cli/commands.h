@@ -46,6 +46,7 @@ struct Options {
     bool guess = false;
     std::vector<std::string> constants; ///< NAME=VALUE, in place of a project's own.
     bool isTrusted = false;
+    bool isForced = false; ///< Outputs may replace any file.
 
     std::string operations; ///< These two are expressions, for one launch.
     std::string bytes;

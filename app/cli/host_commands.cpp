@@ -2,6 +2,7 @@
 
 #include "cli/commands.h"
 #include "workbench/export_launch.h"
+#include "workbench/project_files.h"
 #include "workbench/project_run.h"
 #include "workbench/remotes.h"
 #include "worker/remote_settings.h"
@@ -64,8 +65,9 @@ Report exportCommand(const Options& options) {
         RunPlan plan = project ? require(planRun(*project, moduleOf(build)).plan) : planFrom(options, build);
         plan.options = options.run;
         const auto launch = options.launchNumber == 0 ? std::nullopt : std::optional(options.launchNumber - 1);
-        ExportReport exported = require(
-            exportLaunch(std::move(plan), build, device, {options.target, options.outputFolder, launch}, session));
+        const WriteGuard guard{project ? filesOf(*project) : options.files, options.isForced};
+        ExportReport exported = require(exportLaunch(std::move(plan), build, device,
+                                                     {options.target, options.outputFolder, launch, guard}, session));
         report.written = std::move(exported.written);
         report.howToRun = std::move(exported.howToRun);
     });

@@ -290,6 +290,9 @@ int run(std::span<char*> arguments) {
         command->add_option("NAME", options.remote.name, "What --device calls it")->required();
     addGradeFlags(addCommand("grade", "Check a class's kernels against a project's expectations", gradeCommand),
                   options);
+    for (const char* writer : {"compile", "run", "sweep", "export", "grade"})
+        app.get_subcommand(writer)->add_flag("--force", options.isForced,
+                                             "Replace an input, or a file that is no earlier output");
     addCommand("devices", "List the devices that can be chosen", devicesCommand);
     CLI::App& doctor = addCommand("doctor", "Try the toolkits, host compilers, driver and GPUs", doctorCommand);
     addToolkitFlags(doctor, options);

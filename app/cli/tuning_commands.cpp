@@ -2,8 +2,10 @@
 
 #include "cli/commands.h"
 #include "expression/expression.h"
+#include "formats/write_guard.h"
 #include "project/project_file.h"
 #include "tuning/sweep.h"
+#include "workbench/project_files.h"
 
 #include <iostream>
 
@@ -18,7 +20,8 @@ std::optional<TextFile> readIfThere(const std::string& path) {
 
 void addToHistory(Report& report, const Options& options) {
     const std::optional<TextFile> file = readIfThere(options.historyFile);
-    History history = file ? require(History::fromCsv(*file)) : History();
+    const Result<History> earlier = file ? History::fromCsv(*file) : History();
+    History history = options.isForced ? earlier.value_or(History()) : require(earlier);
     history.add(historyEntryOf(*report.run, report.measurements));
     if (options.pins) history.pin(history.entries().size() - 1);
     require(writeFile(options.historyFile, history.toCsv()));
@@ -109,6 +112,9 @@ Report sweepCommand(const Options& options) {
         std::cerr << results.space.summary() << '\n';
         job.device = require(session.findDevice(options.device));
         results = require(prepareSweep(job, spec));
+        WriteGuard guard{filesOf(job.project), options.isForced};
+        std::ranges::transform(job.inputs, std::back_inserter(guard.inputs), &InputFile::path);
+        require(guard.check(tableOutput(flags.csvFile, results.csvHeader())));
         if (const std::optional<TextFile> earlier = flags.resumes ? readIfThere(flags.csvFile) : std::nullopt)
             require(results.resumeFromCsv(*earlier));
         if (job.project.expectations.empty())

@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "compiler/command_text.h"
+#include "export/private_paths.h"
 #include "ptx/mangled_name.h"
 #include "ptx/parser.h"
 
@@ -11,8 +12,9 @@ namespace wd {
 namespace exporting {
 namespace {
 
-/// Near the top of every text file.
+/// This mark stands near the top of every text file.
 constexpr std::string_view kMark = "Exported by Warpdesk";
+constexpr const char* kKind = "from an earlier export";
 
 /// Keywords that can be names in one of the other languages or in a project, and what generated lines use.
 constexpr std::string_view kReserved =
@@ -90,7 +92,7 @@ std::string Bundle::identifier(std::string_view wish) {
     return name;
 }
 
-void Bundle::writeText(const std::string& fileName, std::string_view templateName, Values values) {
+void Bundle::addText(const std::string& fileName, std::string_view templateName, Values values) {
     values.insert({{"MARK", std::string(kMark)},
                    {"STEM", stem},
                    {"ENTRY", launch.kernel.entry},
@@ -104,20 +106,37 @@ void Bundle::writeText(const std::string& fileName, std::string_view templateNam
          split(std::ranges::find(exportTemplates(), templateName, &EmbeddedFile::name)->text, '@'))
         text += std::exchange(isKey, !isKey) ? values.at(part) : part;
 
-    const fs::path path = claim(fileName);
-    if (const Result<TextFile> old = readTextFile(path); old && !contains(old->text, kMark))
-        raise(Code::FileUnwritable,
-              fmt::format("{} is there already, and is not from an earlier export.", path.string()),
-              "Export to another folder.", {path.string()});
-    require(writeFile(path, text));
+    const fs::path path = m_folder / fileName;
+    add(markedOutput(path, kKind, std::string(kMark)),
+        [path, text = std::move(text)] { return writeFile(path, text); });
 }
 
-fs::path Bundle::claim(const std::string& fileName) {
-    fs::path path = m_folder / fileName;
-    std::error_code ignored; // Writing the file says what is wrong.
-    fs::create_directories(path.parent_path(), ignored);
-    m_written.push_back(path.string());
-    return path;
+void Bundle::addDataFolder() {
+    addText(fmt::format("{0}_data/{0}.ptx", stem), "kernel.ptx.in", {});
+}
+
+void Bundle::addToDataFolder(const std::string& fileName, const BufferInfo& info, const ChunkSource& source) {
+    const fs::path data = m_folder / (stem + "_data");
+    const OutputFile ptx = markedOutput(data / (stem + ".ptx"), kKind, std::string(kMark));
+    add({data / fileName, kKind, ptx.isEarlierOutput},
+        [path = data / fileName, info, source] { return writeDataFile(path, info, source); });
+}
+
+void Bundle::add(OutputFile output, std::function<Result<void>()> write) {
+    m_outputs.push_back(std::move(output));
+    m_writers.push_back(std::move(write));
+}
+
+std::vector<std::string> Bundle::write(const WriteGuard& guard) const {
+    require(guard.check(m_outputs));
+    std::vector<std::string> written;
+    for (std::size_t i = 0; i < m_outputs.size(); ++i) {
+        std::error_code ignored; // Writing the file says what is wrong.
+        fs::create_directories(m_outputs[i].path.parent_path(), ignored);
+        require(m_writers[i]());
+        written.push_back(m_outputs[i].path.string());
+    }
+    return written;
 }
 
 Allowance allowanceFor(const ExportedArray& array) {
@@ -152,13 +171,15 @@ std::string byteList(std::span<const std::byte> bytes, std::string_view indent) 
 
 } // namespace exporting
 
-Result<ExportReport> writeExport(ExportTarget target, ExportedLaunch launch, const fs::path& folder) {
+Result<ExportReport> writeExport(ExportTarget target, ExportedLaunch launch, const fs::path& folder,
+                                 const WriteGuard& guard) {
     using namespace exporting;
     constexpr std::array kWriters{writeCudaKernelScript, writeMexGateway, writeCupyScript, writeCppProgram};
     return attempt([&] {
+        launch.ptx.text = withoutFolders(launch.ptx);
         Bundle bundle(std::move(launch), folder);
         std::string howToRun = kWriters[static_cast<std::size_t>(target)](bundle);
-        return ExportReport{bundle.written(), std::move(howToRun)};
+        return ExportReport{bundle.write(guard), std::move(howToRun), bundle.module.targets.front()};
     });
 }
 

@@ -40,10 +40,14 @@ public:
     std::string identifier(std::string_view wish);
 
     /// Fills each @KEY@ of a template, from `values` and with the launch's own.
-    void writeText(const std::string& fileName, std::string_view templateName, Values values);
-    /// Where a data file is to go. It counts as written.
-    std::filesystem::path claim(const std::string& fileName);
-    const std::vector<std::string>& written() const { return m_written; }
+    void addText(const std::string& fileName, std::string_view templateName, Values values);
+    /// Adds the PTX in the folder STEM_data. It marks that folder as an export's.
+    void addDataFolder();
+    void addToDataFolder(const std::string& fileName, const BufferInfo& info, const ChunkSource& source);
+    void add(OutputFile output, std::function<Result<void>()> write);
+    /// Writes all the files that were added, or none where the guard refuses one. Returns their paths.
+    std::vector<std::string> write(const WriteGuard& guard) const;
+    const std::filesystem::path& folder() const { return m_folder; }
 
 private:
     void keepReachableArrays(const ptx::Module::Reach& reach);
@@ -51,7 +55,8 @@ private:
 
     std::filesystem::path m_folder;
     std::set<std::string, std::less<>> m_identifiers;
-    std::vector<std::string> m_written;
+    std::vector<OutputFile> m_outputs;
+    std::vector<std::function<Result<void>()>> m_writers; ///< One for each of the outputs.
 };
 
 /// Wide enough for another order of summation, and for another device's approximate functions.
@@ -67,7 +72,7 @@ BufferInfo viewedAs(const BufferInfo& info, ScalarType type, bool isComplex);
 /// "0x01, 0x02", sixteen to a line.
 std::string byteList(std::span<const std::byte> bytes, std::string_view indent);
 
-// Each returns how to run what it wrote.
+// Each adds its files to the bundle, and returns how to run them.
 std::string writeCudaKernelScript(Bundle& bundle);
 std::string writeMexGateway(Bundle& bundle);
 std::string writeCupyScript(Bundle& bundle);

@@ -71,20 +71,19 @@ std::string writeCppProgram(Bundle& bundle) {
     for (std::size_t i = 0; i < bundle.params.size(); ++i)
         params += declare(bundle, bundle.params[i], bundle.launch.arguments[i], arguments) + ", ";
 
-    bundle.writeText("CMakeLists.txt", "CMakeLists.txt.in", {});
-    bundle.writeText(fmt::format("run_{}.cpp", bundle.stem), "program.cpp.in",
-                     {{"ARRAYS", arrays + pointers},
-                      {"ARGUMENTS", arguments},
-                      {"PARAMS", params},
-                      {"LAUNCH", bundle.isCooperative ? "cuLaunchCooperativeKernel" : "cuLaunchKernel"},
-                      {"EXTRA", bundle.isCooperative ? "" : ", nullptr"},
-                      {"CHECKS", checks}});
-    bundle.writeText(fmt::format("{0}_data/{0}.ptx", bundle.stem), "kernel.ptx.in", {});
+    bundle.addText("CMakeLists.txt", "CMakeLists.txt.in", {});
+    bundle.addText(fmt::format("run_{}.cpp", bundle.stem), "program.cpp.in",
+                   {{"ARRAYS", arrays + pointers},
+                    {"ARGUMENTS", arguments},
+                    {"PARAMS", params},
+                    {"LAUNCH", bundle.isCooperative ? "cuLaunchCooperativeKernel" : "cuLaunchKernel"},
+                    {"EXTRA", bundle.isCooperative ? "" : ", nullptr"},
+                    {"CHECKS", checks}});
+    bundle.addDataFolder();
     for (const ExportedArray& array : bundle.launch.arrays) {
-        const std::string name = fmt::format("{}_data/{}", bundle.stem, array.name);
-        require(writeDataFile(bundle.claim(name + ".bin"), array.info, array.input));
+        bundle.addToDataFolder(array.name + ".bin", array.info, array.input);
         if (isChecked(array) && array.isChanged)
-            require(writeDataFile(bundle.claim(name + ".expected.bin"), array.info, array.expected));
+            bundle.addToDataFolder(array.name + ".expected.bin", array.info, array.expected);
     }
     return fmt::format("cmake -B build && cmake --build build && build/run_{}", bundle.stem);
 }

@@ -55,7 +55,7 @@ public:
             m_bundle.stem, matlabPrototype(m_bundle.launch.kernel), m_bundle.launch.kernel.entry, grid.x, grid.y,
             grid.z, block.x, block.y, block.z, sharedBytes, m_constants, m_values,
             m_outputs.empty() ? "" : fmt::format("[{}] = ", join(m_outputs, ", ")), join(m_inputs, ", "), m_checks);
-        m_bundle.writeText(m_bundle.stem + "_kernel.ptx", "kernel.ptx.in", {});
+        m_bundle.addText(m_bundle.stem + "_kernel.ptx", "kernel.ptx.in", {});
         writeMatlabScript(m_bundle, fmt::format("run_{}.m", m_bundle.stem), body, m_arrays);
         return "run_" + m_bundle.stem;
     }

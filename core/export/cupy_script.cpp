@@ -68,7 +68,7 @@ std::string writeCupyScript(Bundle& bundle) {
                              ->blockDirective("reqnctapercluster")
                              .value_or(bundle.launch.geometry.cluster);
     const std::string script = fmt::format("run_{}.py", bundle.stem);
-    bundle.writeText(
+    bundle.addText(
         script, "cupy.py.in",
         {{"COOPERATIVE", bundle.isCooperative ? ", enable_cooperative_groups=True" : ""},
          {"CLUSTER", cluster.volume() > kPortableCluster
@@ -77,14 +77,13 @@ std::string writeCupyScript(Bundle& bundle) {
          {"ARRAYS", arrays + pointers},
          {"ARGUMENTS", arguments},
          {"CHECKS", checks}});
-    bundle.writeText(fmt::format("{0}_data/{0}.ptx", bundle.stem), "kernel.ptx.in", {});
+    bundle.addDataFolder();
     for (const ExportedArray& array : bundle.launch.arrays) {
         const bool isComplex = array.info.isComplex && sizeOf(array.info.type) >= sizeof(float);
         const BufferInfo info = viewedAs(array.info, numpyTypeFor(array.info.type), isComplex);
-        const std::string name = fmt::format("{}_data/{}", bundle.stem, array.name);
-        require(writeDataFile(bundle.claim(name + ".npy"), info, array.input));
+        bundle.addToDataFolder(array.name + ".npy", info, array.input);
         if (isChecked(array) && array.isChanged)
-            require(writeDataFile(bundle.claim(name + ".expected.npy"), info, array.expected));
+            bundle.addToDataFolder(array.name + ".expected.npy", info, array.expected);
     }
     return "python " + script;
 }

@@ -3,8 +3,7 @@
 // One launch, with its data and Warpdesk's results, as a program for another host.
 
 #include "base/launch.h"
-#include "formats/data_file.h"
-#include "os/files.h"
+#include "formats/write_guard.h"
 #include "signature/kernel_signature.h"
 
 namespace wd {
@@ -39,9 +38,11 @@ struct ExportedLaunch {
 struct ExportReport {
     std::vector<std::string> written;
     std::string howToRun; ///< Commands, for the folder written to.
+    std::string target;   ///< The oldest architecture that the export runs on, such as "sm_80".
 };
 
-/// Replaces earlier exports in `folder`, but no file of the user's own.
-Result<ExportReport> writeExport(ExportTarget target, ExportedLaunch launch, const std::filesystem::path& folder);
+/// Writes nothing unless the guard allows every file.
+Result<ExportReport> writeExport(ExportTarget target, ExportedLaunch launch, const std::filesystem::path& folder,
+                                 const WriteGuard& guard);
 
 } // namespace wd

@@ -9,6 +9,8 @@
 namespace wd::exporting {
 namespace {
 
+constexpr const char* kPlaceholder = "none";
+
 struct MatVariable {
     std::string name;
     BufferInfo info;
@@ -16,13 +18,13 @@ struct MatVariable {
 };
 
 /// In a MAT-file of level 5 the variables simply follow one another, after one header.
-void writeVariables(const std::filesystem::path& path, std::vector<MatVariable> variables) {
+Result<void> writeVariables(const std::filesystem::path& path, std::vector<MatVariable> variables) {
     constexpr std::size_t kHeaderBytes = 128;
     constexpr std::uint64_t kMostBytes = INT32_MAX - 4096;
     // A file with no variable cannot be loaded.
     if (variables.empty())
-        variables.push_back({"none", {ScalarType::U8, {1, 1}, true}, [](auto, auto) { return Bytes(1); }});
-    require(writeFile(path, [&](std::ostream& stream) {
+        variables.push_back({kPlaceholder, {ScalarType::U8, {1, 1}, true}, [](auto, auto) { return Bytes(1); }});
+    return writeFile(path, [&](std::ostream& stream) {
         std::size_t skippedBytes = 0;
         for (const auto& [name, info, source] : variables) {
             if (info.sizeBytes() > kMostBytes)
@@ -32,7 +34,7 @@ void writeVariables(const std::filesystem::path& path, std::vector<MatVariable> 
             writeMat(single, name, MatVersion::V5, info, source);
             stream << single.view().substr(std::exchange(skippedBytes, kHeaderBytes));
         }
-    }));
+    });
 }
 
 } // namespace
@@ -83,15 +85,23 @@ std::string MatlabArray::check() const {
 
 void writeMatlabScript(Bundle& bundle, const std::string& fileName, const std::string& body,
                        std::span<const MatlabArray> arrays) {
-    bundle.writeText(fileName, "script.m.in", {{"NAME", fileName.substr(0, fileName.find('.'))}, {"BODY", body}});
+    bundle.addText(fileName, "script.m.in", {{"NAME", fileName.substr(0, fileName.find('.'))}, {"BODY", body}});
     std::vector<MatVariable> inputs;
     std::vector<MatVariable> results;
     for (const auto& [array, info] : arrays) {
         inputs.push_back({array->name, info, array->input});
         if (array->isChanged && isChecked(*array)) results.push_back({array->name, info, array->expected});
     }
-    writeVariables(bundle.claim(bundle.stem + "_data.mat"), inputs);
-    writeVariables(bundle.claim(bundle.stem + "_expected.mat"), results);
+    std::vector<std::string> names{kPlaceholder};
+    std::ranges::transform(inputs, std::back_inserter(names), &MatVariable::name);
+    const auto add = [&](const std::string& ending, const std::vector<MatVariable>& variables) {
+        const std::filesystem::path path = bundle.folder() / (bundle.stem + ending);
+        OutputFile output = matOutput(path, names);
+        output.kind = "from an earlier export of these arrays";
+        bundle.add(std::move(output), [path, variables] { return writeVariables(path, variables); });
+    };
+    add("_data.mat", inputs);
+    add("_expected.mat", results);
 }
 
 } // namespace wd::exporting

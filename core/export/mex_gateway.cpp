@@ -57,18 +57,18 @@ public:
             fmt::format("{}{}({})", m_outputs.empty() ? "" : fmt::format("[{}] = ", join(m_outputs, ", ")), name,
                         join(m_inputs, ", "));
         const std::string& ptx = m_bundle.launch.ptx.text;
-        m_bundle.writeText(name + ".cu", "gateway.cu.in",
-                           {{"CALL", call},
-                            {"FLAGS", kFlags},
-                            {"USAGE", m_usage},
-                            {"INPUTS", std::to_string(m_inputs.size())},
-                            {"OUTPUTS", std::to_string(m_outputs.size())},
-                            {"READ", m_reading + m_links},
-                            {"PARAMS", m_params},
-                            {"COOPERATIVE", m_bundle.isCooperative ? "true" : "false"},
-                            {"GIVE", m_giving}});
-        m_bundle.writeText(m_bundle.stem + "_ptx.h", "ptx.h.in",
-                           {{"BYTES", byteList(std::as_bytes(std::span(withoutByteOrderMark(ptx))), "    ")}});
+        m_bundle.addText(name + ".cu", "gateway.cu.in",
+                         {{"CALL", call},
+                          {"FLAGS", kFlags},
+                          {"USAGE", m_usage},
+                          {"INPUTS", std::to_string(m_inputs.size())},
+                          {"OUTPUTS", std::to_string(m_outputs.size())},
+                          {"READ", m_reading + m_links},
+                          {"PARAMS", m_params},
+                          {"COOPERATIVE", m_bundle.isCooperative ? "true" : "false"},
+                          {"GIVE", m_giving}});
+        m_bundle.addText(m_bundle.stem + "_ptx.h", "ptx.h.in",
+                         {{"BYTES", byteList(std::as_bytes(std::span(withoutByteOrderMark(ptx))), "    ")}});
         writeMatlabScript(
             m_bundle, fmt::format("run_{}.m", name),
             fmt::format("mexcuda({0}, '-outdir', here, fullfile(here, '{1}.cu'));\naddpath(here);\n\n{2}{3};\n\n{4}",

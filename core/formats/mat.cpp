@@ -204,4 +204,13 @@ void writeMat(std::ostream& stream, const std::string& variable, MatVersion vers
     stream << require(openForReading(path)).rdbuf();
 }
 
+bool matHoldsOnly(const std::string& path, std::span<const std::string> variables) {
+    const std::scoped_lock lock(Matio::mutex);
+    const File file(matio().open(path.c_str(), MAT_ACC_RDONLY), matio().close);
+    if (!file) return false;
+    while (const Variable next{matio().readNextInfo(file.get()), matio().release})
+        if (!next->name || std::ranges::count(variables, next->name, variableName) == 0) return false;
+    return true;
+}
+
 } // namespace wd

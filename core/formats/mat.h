@@ -13,4 +13,7 @@ Result<std::unique_ptr<DataReader>> readMat(const std::string& path, const std::
 void writeMat(std::ostream& stream, const std::string& variable, MatVersion version, const BufferInfo& info,
               const ChunkSource& source);
 
+/// Returns whether the file can be read, and has no variable but those that writeMat() would make of these names.
+bool matHoldsOnly(const std::string& path, std::span<const std::string> variables);
+
 } // namespace wd

@@ -1,15 +1,11 @@
 #include "tuning/history.h"
 
-#include "formats/csv_records.h"
-
 #include <cmath>
 #include <ctime>
 
 namespace wd {
 namespace {
 
-const CsvRow kHeader{"when",      "kernel",    "launch", "conditions", "median_ms",
-                     "spread_ms", "registers", "note",   "verdict"};
 constexpr std::string_view kBaseline = "baseline";
 constexpr double kSmallestDifference = 0.01;
 
@@ -35,8 +31,12 @@ History::Verdict History::verdictOn(std::size_t index) const {
     return {Slower, fmt::format("{:.2f}× slower", run.medianMs / base.medianMs)};
 }
 
+CsvRow History::csvHeader() {
+    return {"when", "kernel", "launch", "conditions", "median_ms", "spread_ms", "registers", "note", "verdict"};
+}
+
 std::string History::toCsv() const {
-    std::string text = csvLine(kHeader);
+    std::string text = csvLine(csvHeader());
     for (std::size_t i = 0; i < m_entries.size(); ++i) {
         const Entry& run = m_entries[i];
         text +=
@@ -49,7 +49,7 @@ std::string History::toCsv() const {
 Result<History> History::fromCsv(const TextFile& file) {
     return attempt([&] {
         History history;
-        for (const CsvRecord& record : readCsvRecords(file, kHeader)) {
+        for (const CsvRecord& record : readCsvRecords(file, csvHeader())) {
             const CsvRow& cells = record.cells;
             if (cells.back() == kBaseline) history.pin(history.entries().size());
             history.add({cells[0], cells[1], cells[2], cells[3], record.number(4), record.number(5),

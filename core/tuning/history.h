@@ -1,5 +1,6 @@
 #pragma once
 
+#include "formats/csv_records.h"
 #include "tuning/measurement.h"
 
 namespace wd {
@@ -35,6 +36,7 @@ public:
     /// A difference counts where it is past 1% and past both runs' spreads.
     Verdict verdictOn(std::size_t index) const;
 
+    static CsvRow csvHeader();
     std::string toCsv() const;
     static Result<History> fromCsv(const TextFile& file);
 

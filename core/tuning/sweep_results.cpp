@@ -2,7 +2,6 @@
 
 #include "base/text.h"
 #include "device/timing.h"
-#include "formats/csv_records.h"
 
 #include <cmath>
 #include <set>
@@ -12,14 +11,6 @@ namespace {
 
 constexpr std::array<std::string_view, 7> kStatusNames{"correct",      "unchecked", "wrong",  "compile-error",
                                                        "not-launched", "fault",     "timeout"};
-
-CsvRow headerOf(const SweepResults& results) {
-    CsvRow header = results.space.names;
-    header.insert(header.end(), {"status", "median_ms", "spread_ms", "gb_per_s", "gflop_per_s", "registers"});
-    for (const std::string& launch : results.launches) header.push_back(launch + " ms");
-    header.insert(header.end(), {"device", "setup", "detail"});
-    return header;
-}
 
 std::string figure(double value) {
     return value == 0 ? "" : fmt::format("{:.6g}", value);
@@ -96,9 +87,19 @@ std::string SweepResults::summary() const {
     return isGpu || trials.empty() ? text : text + " The CPU device's times say nothing of a GPU's.";
 }
 
+CsvRow SweepResults::csvHeader() const {
+    CsvRow header = space.names;
+    header.insert(header.end(), {"status", "median_ms", "spread_ms", "gb_per_s", "gflop_per_s", "registers"});
+    for (const std::string& launch : launches) header.push_back(launch + " ms");
+    header.insert(header.end(), {"device", "setup", "detail"});
+    return header;
+}
+
 std::string SweepResults::toCsv() const {
-    std::string text = csvLine(headerOf(*this));
-    for (const Trial& trial : trials) {
+    std::string text = csvLine(csvHeader());
+    std::vector<Trial> rows = otherTrials;
+    rows.insert(rows.end(), trials.begin(), trials.end());
+    for (const Trial& trial : rows) {
         CsvRow row;
         std::ranges::transform(trial.variant, std::back_inserter(row), valueText);
         row.insert(row.end(), {std::string(nameOf(trial.status)), figure(trial.medianMs), figure(trial.spreadMs),
@@ -114,7 +115,7 @@ std::string SweepResults::toCsv() const {
 Result<void> SweepResults::resumeFromCsv(const TextFile& file) {
     return attempt([&] {
         SweepResults earlier{.space = {space.names}, .setup = setup};
-        for (const CsvRecord& record : readCsvRecords(file, headerOf(*this))) {
+        for (const CsvRecord& record : readCsvRecords(file, csvHeader())) {
             const std::string& made = record.cells.end()[-2];
             const bool coversOnlySources = made == setup.substr(0, setup.find('-'));
             if (made != setup && !coversOnlySources && !made.empty())
@@ -137,6 +138,9 @@ Result<void> SweepResults::resumeFromCsv(const TextFile& file) {
         // One that has lost its time would be the best, so it is tried again.
         std::erase_if(earlier.trials, [](const Trial& trial) { return trial.isUsable() && trial.medianMs <= 0; });
         resume(earlier);
+        const std::set<Variant> inSpace(space.variants.begin(), space.variants.end());
+        std::ranges::remove_copy_if(earlier.trials, std::back_inserter(otherTrials),
+                                    [&](const Trial& trial) { return inSpace.contains(trial.variant); });
     });
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "formats/csv_records.h"
 #include "tuning/sweep_space.h"
 
 namespace wd {
@@ -50,6 +51,7 @@ struct SweepResults {
     std::string setup;
     bool readsOtherFiles = false; ///< There is a header or a data file.
     std::vector<Trial> trials;
+    std::vector<Trial> otherTrials; ///< A resumed table's rows for variants outside the space. They stay in the table.
 
     /// The space's variants that have no trial.
     std::vector<Variant> pending() const;
@@ -62,6 +64,7 @@ struct SweepResults {
     /// "38 correct, 2 timeout. The fastest is BM = 64, at 1.2 ms."
     std::string summary() const;
 
+    CsvRow csvHeader() const;
     std::string toCsv() const;
     /// resume(), from what toCsv() wrote.
     Result<void> resumeFromCsv(const TextFile& file);

@@ -1,6 +1,7 @@
 #include "workbench/export_launch.h"
 
 #include "ptx/parser.h"
+#include "workbench/project_files.h"
 
 #include <cmath>
 
@@ -71,6 +72,12 @@ std::size_t stepToExport(const RunPlan& plan, std::optional<std::size_t> launch)
     return static_cast<std::size_t>(found - plan.steps.begin());
 }
 
+/// Returns the PTX from its address size on, which leaves out its version and its target.
+std::string_view codeOf(const Build& build) {
+    const std::string_view text = build.ptx.text;
+    return text.substr(std::min(text.find(".address_size"), text.size()));
+}
+
 } // namespace
 
 Result<ExportReport> exportLaunch(RunPlan plan, const Build& build, const DeviceInfo& device,
@@ -114,7 +121,10 @@ Result<ExportReport> exportLaunch(RunPlan plan, const Build& build, const Device
             if (const ptx::Variable* variable = module.findVariable(array.symbol); variable && array.pointers.empty())
                 array.isAsLoaded = areEqual(array.input, sourceOf(variable->initialBytes), array.info.sizeBytes());
         }
-        return require(writeExport(request.target, std::move(exported), request.folder));
+        WriteGuard guard = request.guard;
+        addFilesRead(guard.inputs, build);
+        addFilesRead(guard.inputs, plan);
+        return require(writeExport(request.target, std::move(exported), request.folder, guard));
     });
 }
 
@@ -137,9 +147,7 @@ Build buildForExport(BuildRequest request, const DeviceInfo& device, const std::
     for (const int target : own.compilation.architectures) {
         if (target >= ptx::architectureNumber(own.target)) break;
         options.architecture = fmt::format("sm_{}", target);
-        if (Build older = compiler.build(request, stop);
-            !hasErrors(older.findings) &&
-            std::ranges::equal(older.kernels, own.kernels, {}, &KernelSignature::entry, &KernelSignature::entry))
+        if (Build older = compiler.build(request, stop); !hasErrors(older.findings) && codeOf(older) == codeOf(own))
             return older;
     }
     return own;

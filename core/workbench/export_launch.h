@@ -10,6 +10,7 @@ struct ExportRequest {
     std::filesystem::path folder;
     /// Into the plan's launches. By default, the first that is no reference.
     std::optional<std::size_t> launch;
+    WriteGuard guard; ///< The files that the build and the plan read are added to its inputs.
 };
 
 /// Runs the plan as far as that launch's first step, and exports the step with the data before and after it.
@@ -20,8 +21,8 @@ Result<ExportReport> exportLaunch(RunPlan plan, const Build& build, const Device
 Result<ExportReport> exportProject(const Project& project, std::span<const TextFile> texts, const DeviceInfo& device,
                                    const ExportRequest& request, Player& session, const std::stop_token& stop = {});
 
-/// Builds for the oldest target that the source compiles for, unless the request names one or the device is a GPU.
-/// The CPU device's own target would keep the export from most cards.
+/// Builds for the oldest target that gives the very code that the device runs, unless the request names a target or
+/// the device is a GPU. The CPU device's own target would keep the export from most cards.
 Build buildForExport(BuildRequest request, const DeviceInfo& device, const std::stop_token& stop = {});
 
 } // namespace wd

@@ -15,4 +15,22 @@ std::vector<std::string> dataFilesOf(const Project& project) {
     return files;
 }
 
+std::vector<std::string> filesOf(const Project& project) {
+    std::vector<std::string> files = dataFilesOf(project);
+    files.push_back(project.path);
+    for (const std::string& source : project.sources) files.push_back(project.resolve(source));
+    if (!project.ptx.empty()) files.push_back(project.resolve(project.ptx));
+    return files;
+}
+
+void addFilesRead(std::vector<std::string>& files, const Build& build) {
+    for (const InputFile& input : build.inputs)
+        if (input.exists()) files.push_back(input.path);
+}
+
+void addFilesRead(std::vector<std::string>& files, const RunPlan& plan) {
+    for (const PlannedBuffer& buffer : plan.buffers)
+        if (const auto* file = std::get_if<FileBuffer>(&buffer.recipe)) files.push_back(fileOf(file->path).string());
+}
+
 } // namespace wd

@@ -64,6 +64,7 @@ ProjectRun runProject(const Project& project, BuildClient& compiler, Player& ses
         if (hasErrors(run.findings) || run.build.kernels.empty()) return;
         RunPlan plan = require(planRun(project, moduleOf(run.build)).plan);
         plan.options = options.run;
+        if (options.beforeRun) options.beforeRun(run.build, plan);
         run.report = session.run(std::move(plan), device, options.stop, options.onProgress);
         append(run.findings, run.report->findings);
     });

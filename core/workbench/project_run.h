@@ -29,6 +29,8 @@ struct ProjectRunOptions {
     bool isTrusted = false;             ///< The user consents to optionsNeedingConsent().
     std::stop_token stop;
     ProgressReport onProgress;
+    /// It sees the plan before anything runs, and may refuse it by throwing a Failure.
+    std::function<void(const Build&, const RunPlan&)> beforeRun;
 };
 
 ProjectRun runProject(const Project& project, BuildClient& compiler, Player& session, const DeviceInfo& device,

@@ -102,7 +102,7 @@ private slots:
         row("run scale.cu --grid 1", 2, "usage");
         row("run scale.cu --grid 1,2,3,4 --block 1", 2, "usage");
         row("run scale.cu --guess --grid 1", 2, "usage");
-        row("compile scale.cu -o scale.cu", 2, "usage");
+        row("compile scale.cu -o scale.cu", 1, "file-unwritable");
         row("build-for Voodoo", 2, "usage");
     }
 

@@ -121,6 +121,44 @@ private slots:
         QCOMPARE(require(readTextFile(m_folder / "CMakeLists.txt")).text, "project(mine)");
     }
 
+    void exportsTheCodeThatRan() {
+        const std::string source = write("k.cu", "__global__ void k(int* x) {\n#if __CUDA_ARCH__ >= 800\n"
+                                                 "*x = __reduce_add_sync(1, *x);\n#endif\n}");
+        QCOMPARE(findingsIn(askCli({"export", source, "--to", "cupy", "--out-dir", m_folder, "--device", "cpu",
+                                    "--grid", "1", "--block", "1", "--arg", "ones:i32:1"})),
+                 "");
+        const std::string ptx = require(readTextFile(m_folder / "k_data/k.ptx")).text;
+        WD_VERIFY_CONTAINS(ptx, "redux");
+        WD_VERIFY_CONTAINS(ptx, ".target sm_80");
+    }
+
+    void namesNoFolder_data() {
+        QTest::addColumn<QString>("option");
+        QTest::newRow("optimised") << "-DPLACE=/secret/x";
+        QTest::newRow("debug") << "-G";
+    }
+
+    void namesNoFolder() {
+        QFETCH(QString, option);
+        fs::create_directories((m_folder = m_top->path() / "secret") / "inner");
+        write("inner/h.h", "__device__ inline void check(int x) { assert(x); }");
+        const std::string source =
+            write("k.cu", "#include <cassert>\n#include \"inner/h.h\"\n__global__ void k(int* x) {"
+                          "check(*x); printf(\"in \" __FILE__); }");
+        QCOMPARE(
+            findingsIn(askCli({"export", source, "--option=" + option.toStdString(), "--to", "cupy", "--out-dir",
+                               m_folder, "--device", "cpu", "--grid", "1", "--block", "1", "--arg", "ones:i32:1"})),
+            "");
+        const std::string exported = m_folder / "k_data/k.ptx";
+        const std::string ptx = require(readTextFile(exported)).text;
+        QVERIFY(!contains(ptx, "secret") && !contains(ptx, "115, 101, 99, 114") && !contains(ptx, ".debug_info"));
+        WD_VERIFY_CONTAINS(ptx, "\"h.h\"");
+        QCOMPARE(askCli({"run", exported, "--device", "cpu", "--grid", "1", "--block", "1", "--arg",
+                         "ones:i32:1"})["printf"],
+                 "in k.cu");
+        QCOMPARE(findingsIn(askCli({"occupancy", exported})), ""); // This has ptxas assemble it.
+    }
+
     void followsLiterals_data() {
         QTest::addColumn<QString>("script");
         QTest::addColumn<QString>("calls");
