@@ -41,10 +41,12 @@ CommandLine pipCommand(const fs::path& scratch, const Machine& machine) {
 
 Result<Toolkit> installWheels(const CommandLine& wanted, const fs::path& folder, const Machine& machine) {
     std::error_code ignored; // Whether the toolkit is there in the end is what counts.
-    const Scratch scratch(folder, ".part");
-    const fs::path draft = scratch.path() / "toolkit";
-    fs::create_directories(scratch.path(), ignored);
-    CommandLine command = pipCommand(scratch.path(), machine);
+    fs::create_directories(folder.parent_path(), ignored);
+    std::optional<TemporaryFolder> scratch;
+    if (const Result<void> made = attempt([&] { scratch.emplace(folder.parent_path()); }); !made)
+        return fail(made.error());
+    const fs::path draft = scratch->path() / "toolkit";
+    CommandLine command = pipCommand(scratch->path(), machine);
     command.insert(command.end(), {"--target", draft.string()});
     command.insert(command.end(), wanted.begin(), wanted.end());
     const ProgramOutput output = runProgram(command);

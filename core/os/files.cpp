@@ -81,8 +81,6 @@ Result<void> writeFile(const fs::path& path, const std::function<void(std::ostre
     // A symbolic link stays a link, and a device such as /dev/stdout is written in place.
     const bool inPlace = fs::is_other(path, failure);
     const fs::path target = inPlace ? path : fs::weakly_canonical(path, failure);
-    const Scratch scratch(target.parent_path() / ".warpdesk-", ".part");
-    const fs::path draft = inPlace ? target : scratch.path();
     return attempt([&] {
         const auto check = [&](bool succeeded) {
             if (!succeeded)
@@ -93,14 +91,16 @@ Result<void> writeFile(const fs::path& path, const std::function<void(std::ostre
         };
         const fs::file_status old = fs::status(target, failure);
         check(!fs::exists(old) || isWritable(target));
-        std::ofstream stream(draft, std::ios::binary);
+        std::optional<DraftFile> draft;
+        if (!inPlace) check(draft.emplace(target).isOpen());
+        std::ofstream stream(draft ? draft->path() : target, std::ios::binary);
         check(stream.good());
         write(stream);
         stream.close();
         check(stream.good());
-        if (inPlace) return;
-        if (fs::exists(old)) fs::permissions(draft, old.permissions(), failure);
-        check(std::rename(draft.c_str(), target.c_str()) == 0);
+        if (!draft) return;
+        if (fs::exists(old)) fs::permissions(draft->path(), old.permissions(), failure);
+        check(draft->commit());
     });
 }
 

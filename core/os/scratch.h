@@ -1,32 +1,59 @@
 #pragma once
 
+// Temporary files. Each is locked by the process that made it, so one without a lock is the leftover of a process that
+// was killed. Whichever process of Warpdesk survives removes those, or else the next one to start does.
+
+#include "os/channel.h"
+
 #include <filesystem>
-#include <memory>
 
 namespace wd {
 
-class ServerProcess;
+/// The folder in which this thread makes its temporary folders.
+std::filesystem::path temporaryRoot();
 
-/// A new name. Whatever is made under it is removed along with this object, or once this process is killed.
-class Scratch {
+/// A new, private folder, which is removed along with this object.
+class TemporaryFolder {
 public:
-    /// The name is `stem`, then random letters, then `ending`.
-    explicit Scratch(const std::filesystem::path& stem, std::string_view ending = {});
-    ~Scratch();
-    Scratch(const Scratch&) = delete;
-    Scratch& operator=(const Scratch&) = delete;
+    /// Throws a Failure where the folder cannot be made.
+    explicit TemporaryFolder(const std::filesystem::path& parent = temporaryRoot());
+    ~TemporaryFolder();
+    TemporaryFolder(const TemporaryFolder&) = delete;
+    TemporaryFolder& operator=(const TemporaryFolder&) = delete;
 
     const std::filesystem::path& path() const { return m_path; }
 
 private:
     std::filesystem::path m_path;
-    std::unique_ptr<ServerProcess> m_guard;
+    Descriptor m_lock;
 };
 
-/// A new folder in the system's temporary one. Its constructor throws a Failure.
-class TemporaryFolder : public Scratch {
+/// The next contents of a file. The draft has no name until it is committed, where the file system allows that.
+class DraftFile {
 public:
-    TemporaryFolder();
+    explicit DraftFile(std::filesystem::path target);
+    ~DraftFile();
+    DraftFile(const DraftFile&) = delete;
+    DraftFile& operator=(const DraftFile&) = delete;
+
+    /// These two leave the cause of a failure in errno.
+    bool isOpen() const { return m_file.isOpen(); }
+    bool commit() const;
+    /// The path to write to.
+    std::filesystem::path path() const { return m_file.path(); }
+
+private:
+    std::filesystem::path m_target;
+    std::filesystem::path m_name;
+    Descriptor m_file;
 };
+
+/// Removes the leftovers in a folder.
+void removeLeftovers(const std::filesystem::path& folder = temporaryRoot());
+/// Returns whether the process with this id has a temporary folder.
+bool hasTemporaryFolders(int processId);
+/// Removes this process's temporary folders and all leftovers, just before it exits. Other threads that make or remove
+/// a folder then wait for ever.
+void abandonTemporaryFolders();
 
 } // namespace wd

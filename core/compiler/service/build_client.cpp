@@ -1,4 +1,5 @@
 #include "compiler/service/build_service.h"
+#include "compiler/toolkit.h"
 #include "os/messages.h"
 
 namespace wd {
@@ -43,6 +44,8 @@ Result<typename Request::Reply> BuildClient::ask(const Request& request, const s
             if (auto answer = receiveAnswer<Request>(m_process.channel())) return std::move(*answer);
         }
         ending = m_process.finish();
+        if constexpr (std::is_same_v<Request, FetchCompilerRequest>)
+            removeLeftovers(fetchedCompilerFolder().parent_path());
         if (stop.stop_requested()) return fail({Code::Stopped, Severity::Note, "Stopped."});
     }
     return fail(Code::CompileError, fmt::format("The compiler's process {}.", ending.text),

@@ -1,5 +1,7 @@
 #include "os/channel.h"
 
+#include "os/scratch.h"
+
 #include <fcntl.h>
 #include <poll.h>
 #include <unistd.h>
@@ -68,6 +70,7 @@ Channel Channel::serveStandardStreams() {
             std::signal(SIGTERM, SIG_IGN);
             kill(0, SIGTERM);
         }
+        abandonTemporaryFolders();
         _exit(0);
     }).detach();
     return {std::move(input), std::move(output)};

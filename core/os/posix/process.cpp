@@ -157,7 +157,8 @@ int superviseProgram(const CommandLine& command) {
 
 ServerProcess::~ServerProcess() {
     kill();
-    // A process with a CUDA context takes a good part of a second to go, and nobody need wait for that.
+    // A process with a CUDA context takes a good part of a second to go, so it is awaited only to remove its files.
+    if (m_processId != 0 && hasTemporaryFolders(m_processId)) finish();
     if (m_processId != 0) std::thread(waitFor, m_processId).detach();
 }
 
@@ -211,6 +212,7 @@ ProcessEnding ServerProcess::finish() {
     }
     if (child == 0) return {.text = "is not running"};
     const int status = waitFor(child);
+    removeLeftovers();
     if (!WIFSIGNALED(status)) return {.text = fmt::format("ended with status {}", WEXITSTATUS(status))};
     const int signal = WTERMSIG(status);
     return {signal == SIGKILL, fmt::format("was killed by signal {} ({})", signal, strsignal(signal))};
