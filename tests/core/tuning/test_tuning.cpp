@@ -221,16 +221,14 @@ private slots:
     }
 
     void resumesATableOfTheFirstRelease() {
-        SweepJob job{m_project, {.id = "cpu", .name = "CPU device"}};
+        SweepJob job{m_project, m_bench.device};
         SweepResults results = require(prepareSweep(job, {{{"SPIN", "1, 2"}}}));
         require(results.resumeFromCsv(
             {"t.csv",
-             fmt::format(
-                 "SPIN,status,median_ms,spread_ms,gb_per_s,gflop_per_s,registers,fill<SPIN> ms,device,setup,detail\n"
-                 "1,correct,0.25,,,,,0.25,CPU device,{},\n",
-                 split(results.setup, '-')[0])}));
+             "SPIN,status,median_ms,spread_ms,gb_per_s,gflop_per_s,registers,fill<SPIN> ms,device,setup,detail\n"
+             "1,correct,0.476675,,,,,0.476675,the CPU device,s31954281,\n"}));
         QCOMPARE(results.trials.size(), 1U);
-        QCOMPARE(results.trials[0].medianMs, 0.25);
+        QCOMPARE(results.trials[0].medianMs, 0.476675);
     }
 };
 
