@@ -11,6 +11,8 @@ namespace wd {
 
 /// The folder in which this thread makes its temporary folders.
 std::filesystem::path temporaryRoot();
+/// Changes that folder, for this thread only.
+void setTemporaryRoot(std::filesystem::path folder);
 
 /// A new, private folder, which is removed along with this object.
 class TemporaryFolder {

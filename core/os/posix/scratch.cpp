@@ -19,6 +19,8 @@ namespace fs = std::filesystem;
 namespace wd {
 namespace {
 
+thread_local fs::path chosenRoot;
+
 struct Registry {
     std::mutex mutex;
     std::set<fs::path> own;
@@ -71,7 +73,11 @@ void removeLeftoversOnce(const fs::path& folder) {
 
 fs::path temporaryRoot() {
     std::error_code ignored;
-    return fs::temp_directory_path(ignored);
+    return chosenRoot.empty() ? fs::temp_directory_path(ignored) : chosenRoot;
+}
+
+void setTemporaryRoot(fs::path folder) {
+    chosenRoot = std::move(folder);
 }
 
 TemporaryFolder::TemporaryFolder(const fs::path& parent) {
