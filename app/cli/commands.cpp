@@ -1,5 +1,6 @@
 #include "cli/commands.h"
 
+#include "classroom/grade_files.h"
 #include "cli/progress_line.h"
 #include "formats/write_guard.h"
 #include "workbench/project_files.h"
@@ -202,14 +203,16 @@ Report gradeCommand(const Options& options) {
         const Project project = projectFrom(options);
         Exercise exercise = require(readExercise(project));
         if (options.run.timeoutSeconds > 0) exercise.timeoutSeconds = options.run.timeoutSeconds;
+        const fs::path folder = options.outputFolder.empty() ? "grades" : options.outputFolder;
+        require(checkGradeFiles(project, findSubmissions(project, exercise, options.submissions), folder,
+                                options.isForced));
         ProgressLine progress;
         double doneCount = 0;
         report.grades =
             require(gradeClass(project, exercise, options.submissions, [&](const Grade&, std::size_t total) {
                 progress(++doneCount / static_cast<double>(total));
             }));
-        report.written =
-            require(writeGrades(report.grades, options.outputFolder.empty() ? "grades" : options.outputFolder));
+        report.written = require(writeGrades(project, report.grades, folder, options.isForced));
     });
 }
 

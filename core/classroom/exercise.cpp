@@ -1,5 +1,7 @@
 #include "classroom/exercise.h"
 
+#include "project/table_names.h"
+
 #include <condition_variable>
 #include <thread>
 
@@ -108,12 +110,13 @@ private:
 
 class Examiner {
 public:
-    Examiner(const Project& project, const Exercise& exercise, Player& session, std::stop_token stop)
-        : m_project(project), m_exercise(exercise), m_session(session), m_stop(std::move(stop)),
-          m_checklist(blankChecklist(project, exercise)) {}
+    Examiner(const Task* task, const StudentWork& answer, const Exercise& exercise, Player& session,
+             std::stop_token stop)
+        : m_task(task), m_answer(answer), m_exercise(exercise), m_session(session), m_stop(std::move(stop)),
+          m_checklist(blankChecklist(answer.project, exercise)) {}
 
-    Checklist examine(BuildClient& compiler, std::span<const TextFile> replacements) {
-        if (const Result<void> built = attempt([&] { build(compiler, replacements); }); !built)
+    Checklist examine(BuildClient& compiler) {
+        if (const Result<void> built = attempt([&] { build(compiler); }); !built)
             settle(first(Topic::Build), {built.error()});
         if (m_plan && runForResults() && m_exercise.checksForBugs) runForBugs();
         return std::move(m_checklist);
@@ -135,14 +138,19 @@ private:
         check->findings = std::move(findings);
     }
 
-    void build(BuildClient& compiler, std::span<const TextFile> replacements) {
+    void build(BuildClient& compiler) {
         // Heavy headers alone take seconds, however short the kernel's own limit is.
         constexpr double kLeastCompileSeconds = 10;
         m_device = require(m_session.findDevice("cpu"));
         const Deadline deadline(std::max(m_exercise.timeoutSeconds, kLeastCompileSeconds), m_stop);
-        const Build built = compiler.build(require(requestFor(m_project, m_device, replacements)), deadline.token());
+        BuildRequest request = require(requestFor(m_answer.project, m_device, m_answer.replacements));
+        request.readablePaths = m_answer.readablePaths;
+        const Build built = compiler.build(request, deadline.token());
         settle(first(Topic::Build), built.findings);
-        if (first(Topic::Build)->outcome == Outcome::Passed) m_plan = require(planRun(m_project, moduleOf(built)).plan);
+        if (first(Topic::Build)->outcome != Outcome::Passed) return;
+        m_plan = m_task ? m_task->planAnswer(m_answer.project, built)
+                        : require(planRun(m_answer.project, moduleOf(built)).plan);
+        m_plan->findings.clear(); // They are about the project and its data, and not about the answer.
     }
 
     RunReport run(const RunOptions& options) {
@@ -155,15 +163,22 @@ private:
         return m_session.run(std::move(plan), m_device, deadline.token());
     }
 
-    /// Apart from the run for bugs, which ends at the first that it finds and then says nothing of the results.
+    /// This run is separate from the run for bugs, which ends at the first bug and then says nothing of the results.
     bool runForResults() {
         RunReport report = run({.profile = !m_exercise.limits.empty()});
         m_checklist.printed = std::move(report.printed);
         std::erase_if(report.findings, [](const Finding& finding) { return finding.code == Code::Expectation; });
+        const std::size_t expectationCount = m_answer.project.expectations.size();
+        for (std::size_t i = expectationCount; i < report.differences.size(); ++i)
+            if (report.differences[i].differingCount > 0)
+                report.findings.push_back(error(Code::Expectation,
+                                                fmt::format("The kernel changed its input {}.",
+                                                            m_plan->buffers[m_plan->expectations[i].buffer].label),
+                                                "Write only to the outputs."));
         settle(first(Topic::Run), report.findings);
         if (first(Topic::Run)->outcome != Outcome::Passed) return false;
 
-        for (std::size_t i = 0; i < report.differences.size(); ++i) {
+        for (std::size_t i = 0; i < std::min(expectationCount, report.differences.size()); ++i) {
             const PlannedBuffer& buffer = m_plan->buffers[m_plan->expectations[i].buffer];
             const Finding wrong = error(
                 Code::Expectation, fmt::format("In {}, {}.", buffer.label, toText(report.differences[i], buffer.info)),
@@ -182,7 +197,8 @@ private:
         settle(first(Topic::Bugs), std::move(findings));
     }
 
-    const Project& m_project;
+    const Task* m_task;
+    const StudentWork& m_answer;
     const Exercise& m_exercise;
     Player& m_session;
     std::stop_token m_stop;
@@ -195,6 +211,7 @@ private:
 
 Result<Exercise> readExercise(const Project& project) {
     return attempt([&] {
+        refuseMisspeltTable(project, "exercise");
         Exercise exercise;
         if (const ExtraTable* table = findNamed(project.extraTables, "exercise"))
             for (const ExtraTable::Entry& entry : table->entries) readEntry(exercise, entry, project);
@@ -242,9 +259,28 @@ Checklist blankChecklist(const Project& project, const Exercise& exercise) {
     return checklist;
 }
 
+Checklist checkAnswer(const Task* task, const StudentWork& answer, const Exercise& exercise, BuildClient& compiler,
+                      Player& session, const std::stop_token& stop) {
+    Checklist checklist = Examiner(task, answer, exercise, session, stop).examine(compiler);
+    if (!checklist.passes() || answer.project.ptx.empty() || !answer.hasOwnSources || !task ||
+        !contains(task->build().compilation.ptx, ".entry"))
+        return checklist;
+    // The project's PTX ran in place of the sources. They must be right too, or an empty body would pass.
+    StudentWork compiled = answer;
+    compiled.project.ptx.clear();
+    Checklist second = Examiner(task, compiled, exercise, session, stop).examine(compiler);
+    return second.passes() ? checklist : second;
+}
+
 Checklist checkExercise(const Project& project, const Exercise& exercise, BuildClient& compiler, Player& session,
                         std::span<const TextFile> replacements, const std::stop_token& stop) {
-    return Examiner(project, exercise, session, stop).examine(compiler, replacements);
+    // A student who changes the launches so that the solution no longer fits has made a project of their own.
+    std::optional<Task> task;
+    if (const std::vector<TextFile> solution = readSolution(project); !solution.empty())
+        static_cast<void>(
+            attempt([&] { task.emplace(project, solution, exercise.timeoutSeconds, compiler, session, stop); }));
+    return checkAnswer(task ? &*task : nullptr, {project, {replacements.begin(), replacements.end()}}, exercise,
+                       compiler, session, stop);
 }
 
 } // namespace wd

@@ -2,7 +2,7 @@
 
 // A project's expectations, the bug checker and the limits of its [exercise] table, as one checklist.
 
-#include "workbench/project_run.h"
+#include "classroom/task.h"
 
 namespace wd {
 
@@ -21,7 +21,7 @@ struct Exercise {
     std::string picture;                   ///< The buffer to show first.
 };
 
-/// The defaults, where the project has no such table.
+/// Returns the defaults where the project has no such table.
 Result<Exercise> readExercise(const Project& project);
 
 struct Checklist {
@@ -33,7 +33,7 @@ struct Checklist {
         std::string title; ///< What holds where it passes: "Runs to its end".
         Outcome outcome = Outcome::NotReached;
         Findings findings;
-        std::string measure; ///< Of a limit.
+        std::string measure; ///< For a limit, the count that it bounds.
     };
 
     std::vector<Check> checks;
@@ -41,16 +41,29 @@ struct Checklist {
 
     bool passes() const;
     int count(Outcome outcome) const;
-    /// The first error; null where it passes.
+    /// Returns the first error, or null where it passes.
     const Finding* firstProblem() const;
-    /// The codes of its findings, and the measures that are past their limits.
+    /// Lists the codes of its findings, and the measures that are past their limits.
     std::vector<std::string> faults() const;
 };
 
-/// Every check, none of them reached.
+/// Lists every check, with none of them reached.
 Checklist blankChecklist(const Project& project, const Exercise& exercise);
 
-/// Runs on the CPU device. `replacements` are as for requestFor(). The caller has seen to checkConsent().
+/// A student's work, as a project that differs from the task's only in its files.
+struct StudentWork {
+    Project project;
+    std::vector<TextFile> replacements;                    ///< As for requestFor().
+    std::optional<std::vector<std::string>> readablePaths; ///< As in BuildRequest.
+    bool hasOwnSources = true;                             ///< False where the student gave only a PTX file.
+};
+
+/// Runs on the CPU device. Without a task, the answer's own build gives the types and the expected values. The caller
+/// has seen to checkConsent().
+Checklist checkAnswer(const Task* task, const StudentWork& answer, const Exercise& exercise, BuildClient& compiler,
+                      Player& session, const std::stop_token& stop = {});
+
+/// Checks the project itself, with `replacements` as for requestFor(). A lesson's solution serves as the task.
 Checklist checkExercise(const Project& project, const Exercise& exercise, BuildClient& compiler, Player& session,
                         std::span<const TextFile> replacements = {}, const std::stop_token& stop = {});
 

@@ -1,6 +1,7 @@
 #include "classroom/grading.h"
 
-#include "formats/csv_records.h"
+#include "classroom/submission_stager.h"
+
 namespace fs = std::filesystem;
 
 namespace wd {
@@ -22,26 +23,37 @@ void shortenPaths(Checklist& checklist, const fs::path& staging) {
     }
 }
 
-/// Throws a Failure where nobody could have passed.
-void checkTeachersSide(const Checklist& checklist) {
-    const Finding* problem = checklist.firstProblem();
-    constexpr std::array kCodes{Code::ToolkitMissing, Code::FileMissing, Code::BadData};
-    if (problem && std::ranges::count(kCodes, problem->code) > 0) throw Failure(*problem);
+/// The project's own files serve where they fit its launches, and otherwise those in solution/.
+Task prepareTask(const Project& project, const Exercise& exercise, BuildClient& compiler, Player& session,
+                 const std::stop_token& stop) {
+    const auto prepare = [&](std::span<const TextFile> texts) {
+        return attempt([&] { return Task(project, texts, exercise.timeoutSeconds, compiler, session, stop); });
+    };
+    Result<Task> task = prepare({});
+    if (const std::vector<TextFile> solution = readSolution(project); !task && !solution.empty())
+        task = prepare(solution);
+    if (!task && (task.error().code == Code::CompileError || task.error().code == Code::NoEntries))
+        task.error().fix =
+            "The project's own sources give the kernels' types, so they must compile. An empty body will do.";
+    if (task && task->holdsWithoutAnswer(session, stop))
+        raise(Code::BadProject,
+              "The expectations hold before any student's kernel has run, so an empty one would pass.",
+              "Expect values that a kernel must compute. If a reference launch reads a student's result, make the "
+              "project's source a solution.",
+              {project.path});
+    return require(std::move(task));
 }
 
-Checklist checklistFor(const Submission& submission, const Project& project, const Exercise& exercise,
-                       BuildClient& compiler, Player& session, const std::stop_token& stop) {
+Checklist checklistFor(const Submission& submission, const Task& task, const SubmissionStager& stager,
+                       const Project& project, const Exercise& exercise, BuildClient& compiler, Player& session,
+                       const std::stop_token& stop) {
     const TemporaryFolder staging;
-    const Result<Project> staged = submission.problem
-                                       ? Result<Project>(fail(*submission.problem))
-                                       : attempt([&] { return stageSubmission(project, submission, staging.path()); });
+    const Result<StudentWork> answer = attempt([&] { return stager.stage(submission, staging.path()); });
     Checklist checklist =
-        staged ? checkExercise(*staged, exercise, compiler, session, {}, stop) : blankChecklist(project, exercise);
-    if (staged)
-        checkTeachersSide(checklist);
-    else
+        answer ? checkAnswer(&task, *answer, exercise, compiler, session, stop) : blankChecklist(project, exercise);
+    if (!answer)
         std::tie(checklist.checks.front().outcome, checklist.checks.front().findings) =
-            std::pair(Outcome::Failed, Findings{staged.error()});
+            std::pair(Outcome::Failed, Findings{answer.error()});
     shortenPaths(checklist, staging.path());
     return checklist;
 }
@@ -112,40 +124,16 @@ Result<std::vector<Grade>> gradeClass(const Project& project, const Exercise& ex
         const std::vector<Submission> submissions = findSubmissions(project, exercise, paths);
         BuildClient compiler;
         Player session;
+        const Task task = prepareTask(project, exercise, compiler, session, stop);
+        const SubmissionStager stager(project, exercise, task.build(), submissions);
         std::vector<Grade> grades;
         for (const Submission& submission : submissions) {
-            Checklist checklist = checklistFor(submission, project, exercise, compiler, session, stop);
+            Checklist checklist = checklistFor(submission, task, stager, project, exercise, compiler, session, stop);
             if (stop.stop_requested()) break;
             grades.push_back({submission, std::move(checklist)});
             if (onGrade) onGrade(grades.back(), submissions.size());
         }
         return grades;
-    });
-}
-
-std::string toCsv(std::span<const Grade> grades) {
-    std::string csv = "student,result,checks_passed,checks,faults,first_problem,submission\r\n";
-    for (const Grade& grade : grades)
-        csv += csvLine({grade.submission.student, std::string(grade.result()),
-                        std::to_string(grade.checklist.count(Outcome::Passed)),
-                        std::to_string(grade.checklist.checks.size()), join(grade.checklist.faults(), " "),
-                        grade.remark(), grade.submission.path},
-                       "\r\n");
-    // Excel reads UTF-8 only after a byte order mark, which scripts would rather do without.
-    const bool isAscii = std::ranges::all_of(csv, [](unsigned char letter) { return letter < 0x80; });
-    return isAscii ? csv : "\xEF\xBB\xBF" + csv;
-}
-
-Result<std::vector<std::string>> writeGrades(std::span<const Grade> grades, const fs::path& folder) {
-    return attempt([&] {
-        std::error_code ignored; // Writing the first file says what is wrong.
-        fs::create_directories(folder / "feedback", ignored);
-        std::vector<std::string> paths{folder / "grades.csv"};
-        require(writeFile(paths.back(), toCsv(grades)));
-        for (const Grade& grade : grades)
-            require(writeFile(paths.emplace_back(folder / "feedback" / (grade.submission.student + ".txt")),
-                              grade.feedback()));
-        return paths;
     });
 }
 

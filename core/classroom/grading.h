@@ -8,23 +8,20 @@ struct Grade {
     Submission submission;
     Checklist checklist;
 
-    /// "passed", "failed", "does not compile", "timeout" or "missing".
+    /// Returns "passed", "failed", "does not compile", "timeout" or "missing".
     std::string_view result() const;
-    /// The first problem on one line; empty where it passed.
+    /// Returns the first problem on one line, or nothing where the submission passed.
     std::string remark() const;
-    /// What the student is told, as plain text.
+    /// Returns what the student is told, as plain text.
     std::string feedback() const;
 };
 
-/// Checks each submission in turn, whatever becomes of the others. It fails only for what is the teacher's to mend.
+/// Checks each submission in turn, whatever becomes of the others. It fails only where the project itself is at fault,
+/// and then before any submission is read.
 /// After a stop it returns those that were finished.
 Result<std::vector<Grade>> gradeClass(const Project& project, const Exercise& exercise,
                                       std::span<const std::string> paths,
                                       const std::function<void(const Grade&, std::size_t total)>& onGrade = {},
                                       const std::stop_token& stop = {});
-
-std::string toCsv(std::span<const Grade> grades);
-/// Writes grades.csv and feedback/STUDENT.txt, and returns the paths.
-Result<std::vector<std::string>> writeGrades(std::span<const Grade> grades, const std::filesystem::path& folder);
 
 } // namespace wd

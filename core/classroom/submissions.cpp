@@ -14,7 +14,7 @@ bool isFolder(const fs::path& path) {
     return fs::is_directory(path, ignored);
 }
 
-/// Without what archives and editors leave, and without a lesson's own solution.
+/// Lists a folder without what archives and editors leave, and without a lesson's own solution.
 std::vector<fs::path> contentsOf(const fs::path& folder) {
     std::vector<fs::path> paths = listFolder(folder);
     std::error_code ignored;
@@ -26,7 +26,7 @@ std::vector<fs::path> contentsOf(const fs::path& folder) {
     return paths;
 }
 
-std::vector<fs::path> filesBelow(const fs::path& folder, int depth = kDeepestSearch) {
+std::vector<fs::path> filesBelow(const fs::path& folder, int depth) {
     std::vector<fs::path> files;
     for (const fs::path& path : contentsOf(folder)) {
         if (!isFolder(path))
@@ -41,16 +41,11 @@ bool isSource(const fs::path& path) {
     return extensionOf(path) == ".cu";
 }
 
-bool isHeader(const fs::path& path) {
-    constexpr auto kExtensions = std::to_array<std::string_view>({".h", ".cuh", ".hpp", ".hh", ".inc", ".inl"});
-    return std::ranges::count(kExtensions, extensionOf(path)) > 0;
-}
-
 bool haveOneName(const fs::path& one, const fs::path& other) {
     return lowercase(fileNameOf(one)) == lowercase(fileNameOf(other));
 }
 
-/// The last part of the path, also of "." and "alice/".
+/// Returns the last part of the path, also of "." and "alice/".
 std::string folderName(const fs::path& folder) {
     return fileNameOf((fs::absolute(folder) / "").lexically_normal().parent_path());
 }
@@ -71,7 +66,7 @@ public:
 
     void addFolder(const fs::path& folder) {
         Submission submission{folderName(folder), folder};
-        const std::vector<fs::path> files = filesBelow(folder);
+        const std::vector<fs::path> files = filesBelow(folder, kDeepestSearch);
         for (const std::string& name : m_wanted)
             for (const fs::path& file : files)
                 if (haveOneName(name, file) &&
@@ -82,13 +77,14 @@ public:
         add(std::move(submission));
     }
 
-    /// Whether it holds the work of several students, and none of its own.
+    /// Returns whether the folder holds the work of several students, and none of its own.
     bool isClass(const fs::path& folder) const {
         int students = 0;
         for (const fs::path& path : contentsOf(folder)) {
             if (std::ranges::any_of(m_wanted, [&](const std::string& name) { return haveOneName(name, path); }))
                 return false;
-            students += isFolder(path) ? std::ranges::any_of(filesBelow(path), isSource) : isSource(path);
+            students +=
+                isFolder(path) ? std::ranges::any_of(filesBelow(path, kDeepestSearch), isSource) : isSource(path);
         }
         return students > 1;
     }
@@ -102,6 +98,8 @@ private:
                 submission.problem =
                     error(Code::FileMissing, fmt::format("There is no {} in the submission.", fileNameOf(name)),
                           "Hand it in under that name.");
+        constexpr std::size_t kMostNameBytes = 240; // The name of its feedback file must fit the file system.
+        submission.student = submission.student.substr(0, kMostNameBytes);
         const std::string name = submission.student;
         for (int number = 2; !m_names.insert(lowercase(submission.student)).second; ++number)
             submission.student = fmt::format("{} ({})", name, number);
@@ -112,17 +110,6 @@ private:
     bool m_needsAll;
     std::set<std::string> m_names;
 };
-
-void copyInto(const fs::path& target, const fs::path& file) {
-    std::error_code ignored; // Writing says what is wrong.
-    fs::create_directories(target.parent_path(), ignored);
-    require(writeFile(target, require(readTextFile(file)).text));
-}
-
-void copyHeaders(const fs::path& from, const fs::path& to) {
-    for (const fs::path& file : filesBelow(from))
-        if (isHeader(file)) copyInto(to / file.lexically_relative(from), file);
-}
 
 } // namespace
 
@@ -158,18 +145,8 @@ std::vector<Submission> findSubmissions(const Project& project, const Exercise& 
     return std::move(collector.submissions);
 }
 
-Project stageSubmission(const Project& project, const Submission& submission, const fs::path& folder) {
-    if (isFolder(submission.path)) copyHeaders(submission.files.begin()->second.parent_path(), folder);
-    copyHeaders(fs::absolute(project.resolve(submission.files.begin()->first)).parent_path(), folder);
-
-    Project staged = project;
-    for (const auto& [name, file] : submission.files) {
-        const std::string copy = folder / fileNameOf(name);
-        copyInto(copy, file);
-        std::ranges::replace(staged.sources, name, copy);
-        if (staged.ptx == name) staged.ptx = copy;
-    }
-    return staged;
+std::vector<fs::path> filesBelow(const fs::path& folder) {
+    return filesBelow(folder, kDeepestSearch);
 }
 
 } // namespace wd

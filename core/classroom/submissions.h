@@ -13,15 +13,14 @@ struct Submission {
     std::optional<Finding> problem; ///< Why it cannot be run.
 };
 
-/// Those of the project's files that a student's may replace, the main one first.
+/// Lists those of the project's files that a student's may replace, the main one first.
 std::vector<std::string> replaceableFiles(const Project& project, const Exercise& exercise);
 
 /// Each path is a student's file, a student's folder, or a folder of either.
 std::vector<Submission> findSubmissions(const Project& project, const Exercise& exercise,
                                         std::span<const std::string> paths);
 
-/// Copies the student's files and both sides' headers into `folder`, and returns the project that compiles them
-/// there. An #include then reaches none of the teacher's sources by its name. Throws a Failure.
-Project stageSubmission(const Project& project, const Submission& submission, const std::filesystem::path& folder);
+/// Lists the files in a folder and a few levels below it, without what archives and editors leave behind.
+std::vector<std::filesystem::path> filesBelow(const std::filesystem::path& folder);
 
 } // namespace wd

@@ -25,11 +25,12 @@ struct CompileOptions {
     int driverVersion = 0;    ///< As DeviceInfo's; 0 where no driver matters.
     std::string hostCompiler; ///< nvcc's -ccbin.
     bool verbose = false;
+    bool forbidsNvcc = false; ///< A confined build sets this where the system cannot confine nvcc.
 
     bool operator==(const CompileOptions&) const = default;
     void serialize(auto& archive) {
         archive(architecture, deviceCapability, defines, includeFolders, extra, lineInfo, relocatable, backend, toolkit,
-                driverVersion, hostCompiler, verbose);
+                driverVersion, hostCompiler, verbose, forbidsNvcc);
     }
 };
 

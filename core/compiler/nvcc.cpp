@@ -153,6 +153,9 @@ InputFiles fingerprintDependencies(const fs::path& rule, const Staging& staging,
 
 void run(const Toolkit& toolkit, const TextFile& file, const Sources& sources, Compilation& result) {
     CompileOptions options = sources.options;
+    if (options.forbidsNvcc)
+        raise(Code::HostCompiler, "A submission is not given to nvcc here, because this system cannot confine nvcc.",
+              "Grade with NVRTC, or on Linux 5.13 or later with Landlock enabled.");
     if (options.architecture.empty() && options.deviceCapability != 0) {
         const int target = newestTargetFor(result.architectures, options.deviceCapability);
         options.architecture = fmt::format("sm_{}", target == 0 ? options.deviceCapability : target);

@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "project/buffer_planner.h"
+#include "project/table_names.h"
 #include "ptx/parser.h"
 #include "signature/choose_entry.h"
 
@@ -57,6 +58,7 @@ public:
         if (!outcome && !m_firstProblem) m_firstProblem = outcome.error();
         m_plan.ptx = m_compiled.ptx;
         m_plan.findings = m_buffers.findings();
+        append(m_plan.findings, findMisspeltTables(m_project));
         m_planning.plan = m_firstProblem ? Result<RunPlan>(fail(*m_firstProblem)) : std::move(m_plan);
         return std::move(m_planning);
     }

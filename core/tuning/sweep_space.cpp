@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "expression/expression.h"
 #include "project/constants.h"
+#include "project/table_names.h"
 
 #include <cmath>
 #include <random>
@@ -127,6 +128,7 @@ Result<SweepSpec> readSweepSpec(const Project& project) {
     return attempt([&] {
         SweepSpec spec;
         const ExtraTable* table = findNamed(project.extraTables, kTable);
+        if (!table) refuseMisspeltTable(project, std::string(kTable));
         for (const auto& [key, texts, isList] : table ? table->entries : std::vector<ExtraTable::Entry>()) {
             const std::string text = join(texts, ", ");
             if (key.starts_with(kValuesKey))

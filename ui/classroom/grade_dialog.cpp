@@ -1,5 +1,6 @@
 #include "ui/classroom/grade_dialog.h"
 
+#include "classroom/grade_files.h"
 #include "ui/classroom/checklist_view.h"
 #include "ui/common/qt_text.h"
 #include "ui/common/theme.h"
@@ -54,7 +55,7 @@ GradeDialog::GradeDialog(Project project, Exercise exercise, QWidget* parent)
     });
     connect(m_save, &QPushButton::clicked, this, [this] {
         askForFolder(this, tr("Folder for the Grades"), [this](const QString& folder) {
-            if (const auto written = writeGrades(m_grades, folder.toStdString()))
+            if (const auto written = writeGrades(m_project, m_grades, folder.toStdString()))
                 m_status->setText(tr("Wrote %1, and the folder feedback beside it.").arg(toQt(written->front())));
             else
                 showProblem(this, written.error());

@@ -1,6 +1,7 @@
 #include "compiler/service/build.h"
 
 #include "compiler/service/compile_sources.h"
+#include "compiler/service/confined_build.h"
 #include "compiler/service/source_record.h"
 #include "compiler/service/staleness.h"
 #include "compiler/versions.h"
@@ -218,7 +219,7 @@ private:
 } // namespace
 
 Build build(BuildRequest request) {
-    return Builder(std::move(request)).run();
+    return request.readablePaths ? buildConfined(std::move(request)) : Builder(std::move(request)).run();
 }
 
 } // namespace wd

@@ -28,8 +28,12 @@ struct BuildRequest {
     std::string kernel;
     std::optional<std::string> matlab; ///< Applies CUDAKernel's rules: those of a release such as R2020a, or of any.
     bool describesSharedMemory = false;
+    /// Where this is set, the compile may read only these files and folders, and the compilers' own.
+    std::optional<std::vector<std::string>> readablePaths;
 
-    void serialize(auto& archive) { archive(goal, sources, ptx, prototype, kernel, matlab, describesSharedMemory); }
+    void serialize(auto& archive) {
+        archive(goal, sources, ptx, prototype, kernel, matlab, describesSharedMemory, readablePaths);
+    }
 };
 
 struct Build {

@@ -13,6 +13,7 @@ public:
     Build answer(BuildRequest& request) {
         if (m_preparing.valid()) m_preparing.get();
         Build result = build(request);
+        if (request.readablePaths) return result;
         // This runs while the client has its answer. One that wants only this build ends us, and never waits for it.
         m_preparing = std::async(std::launch::async, prepareForEdits, std::move(request.sources));
         return result;

@@ -1,0 +1,108 @@
+#include "classroom/grade_files.h"
+
+#include "workbench/project_files.h"
+
+namespace fs = std::filesystem;
+
+namespace wd {
+namespace {
+
+const CsvRow kGradeColumns{"student", "result", "checks_passed", "checks", "faults", "first_problem", "submission"};
+constexpr std::string_view kTaskLead = "\nTask: ";
+
+/// Every feedback file ends with this line, which tells one task's folder from another's.
+std::string taskLine(const Project& project) {
+    return fmt::format("{}{} ({})\n", kTaskLead, fileNameOf(project.path), join(project.sources, ", ", fileNameOf));
+}
+
+fs::path feedbackPath(const fs::path& folder, const std::string& student) {
+    return folder / "feedback" / (student + ".txt");
+}
+
+/// Returns nothing where the folder has no table of this task's grades.
+std::optional<std::vector<CsvRow>> readEarlierRows(const Project& project, const fs::path& folder) {
+    const auto records =
+        attempt([&] { return readCsvRecords(require(readTextFile(folder / "grades.csv")), kGradeColumns); });
+    if (!records) return std::nullopt;
+    std::vector<CsvRow> rows;
+    for (const CsvRecord& record : *records) {
+        const std::string feedback = readTextFile(feedbackPath(folder, record.cells.front())).value_or(TextFile{}).text;
+        if (contains(feedback, kTaskLead) && !contains(feedback, taskLine(project))) return std::nullopt;
+        rows.push_back(record.cells);
+    }
+    return rows;
+}
+
+/// The second of two namesakes is "kim (2)" in the table, and stays so when that submission is graded alone.
+std::string nameInTable(const Submission& submission, std::span<const CsvRow> rows) {
+    std::error_code ignored;
+    for (const CsvRow& row : rows)
+        if (row.front().starts_with(submission.student + " (") && fs::equivalent(row.back(), submission.path, ignored))
+            return row.front();
+    return submission.student;
+}
+
+std::string tableOf(std::span<const CsvRow> rows) {
+    std::string csv = csvLine(kGradeColumns, "\r\n");
+    for (const CsvRow& row : rows) csv += csvLine(row, "\r\n");
+    // Excel reads UTF-8 only after a byte order mark, which scripts would rather do without.
+    const bool isAscii = std::ranges::all_of(csv, [](unsigned char letter) { return letter < 0x80; });
+    return isAscii ? csv : "\xEF\xBB\xBF" + csv;
+}
+
+/// Returns the name under which each of the submissions is written.
+std::vector<std::string> namesInTable(std::span<const Submission> submissions, std::span<const CsvRow> rows) {
+    std::vector<std::string> names;
+    for (const Submission& submission : submissions) {
+        const std::string name = nameInTable(submission, rows);
+        names.push_back(std::ranges::count(submissions, name, &Submission::student) > 0 ? submission.student : name);
+    }
+    return names;
+}
+
+} // namespace
+
+Result<void> checkGradeFiles(const Project& project, std::span<const Submission> submissions, const fs::path& folder,
+                             bool isForced) {
+    const std::optional<std::vector<CsvRow>> rows = readEarlierRows(project, folder);
+    std::vector<OutputFile> outputs{
+        {folder / "grades.csv", "a table of this task's grades", [&] { return rows.has_value(); }}};
+    for (const std::string& name : namesInTable(submissions, rows.value_or(std::vector<CsvRow>())))
+        outputs.push_back(
+            markedOutput(feedbackPath(folder, name), "Warpdesk's feedback", "Compiles, and fits the launch"));
+    return WriteGuard{filesOf(project), isForced}.check(outputs);
+}
+
+Result<std::vector<std::string>> writeGrades(const Project& project, std::span<const Grade> grades,
+                                             const fs::path& folder, bool isForced) {
+    return attempt([&] {
+        std::vector<Submission> submissions;
+        std::ranges::transform(grades, std::back_inserter(submissions), &Grade::submission);
+        require(checkGradeFiles(project, submissions, folder, isForced));
+        std::vector<CsvRow> rows = readEarlierRows(project, folder).value_or(std::vector<CsvRow>());
+        const std::vector<std::string> names = namesInTable(submissions, rows);
+        std::error_code ignored; // Writing the first file says what is wrong.
+        fs::create_directories(folder / "feedback", ignored);
+        std::vector<std::string> paths{folder / "grades.csv"};
+        for (std::size_t i = 0; i < grades.size(); ++i) {
+            const Checklist& checklist = grades[i].checklist;
+            const auto row =
+                std::ranges::find_if(rows, [&](const CsvRow& old) { return old.front() == trimmed(names[i]); });
+            (row == rows.end() ? rows.emplace_back()
+                               : *row) = {names[i],
+                                          std::string(grades[i].result()),
+                                          std::to_string(checklist.count(Checklist::Outcome::Passed)),
+                                          std::to_string(checklist.checks.size()),
+                                          join(checklist.faults(), " "),
+                                          grades[i].remark(),
+                                          grades[i].submission.path};
+        }
+        require(writeFile(paths.front(), tableOf(rows)));
+        for (std::size_t i = 0; i < grades.size(); ++i)
+            require(writeFile(paths.emplace_back(feedbackPath(folder, names[i])),
+                              grades[i].feedback() + taskLine(project)));
+        return paths;
+    });
+}
+
+} // namespace wd

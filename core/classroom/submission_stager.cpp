@@ -1,0 +1,129 @@
+#include "classroom/submission_stager.h"
+
+namespace fs = std::filesystem;
+
+namespace wd {
+namespace {
+
+bool isHeader(const fs::path& path) {
+    constexpr auto kExtensions = std::to_array<std::string_view>({".h", ".cuh", ".hpp", ".hh", ".inc", ".inl"});
+    return std::ranges::count(kExtensions, extensionOf(path)) > 0;
+}
+
+fs::path wholePath(const fs::path& path) {
+    return (fs::absolute(path.empty() ? "." : path) / "").lexically_normal().parent_path();
+}
+
+void copyInto(const fs::path& target, const fs::path& file) {
+    std::error_code ignored; // Writing says what is wrong.
+    fs::create_directories(target.parent_path(), ignored);
+    require(writeFile(target, require(readTextFile(file)).text));
+}
+
+/// An archive can hold a link to the solution or to a classmate's work.
+void refuseLinks(const Submission& submission) {
+    std::error_code ignored;
+    for (const auto& [name, file] : submission.files)
+        if (fs::is_symlink(wholePath(submission.path), ignored) || !isInside(file, submission.path))
+            raise(Code::FileMissing, fmt::format("{} is a link to a file outside the submission.", fileNameOf(file)),
+                  "Hand in the file itself.");
+}
+
+} // namespace
+
+SubmissionStager::SubmissionStager(const Project& project, const Exercise& exercise, const Build& build,
+                                   std::span<const Submission> submissions)
+    : m_project(project) {
+    for (const std::string& name : replaceableFiles(project, exercise))
+        m_answers.push_back(wholePath(project.resolve(name)));
+    const fs::path beside = m_answers.front().parent_path();
+    m_root = wholePath(project.resolve("."));
+    if (!isInside(beside, m_root)) m_root = beside;
+    const std::vector<fs::path> replaceable = m_answers;
+    for (const Submission& submission : submissions) m_answers.push_back(wholePath(submission.path));
+
+    addHeadersBelow(beside);
+    std::vector<std::string> folders = project.options.includeFolders;
+    for (const std::string& option : project.options.extra)
+        if (option.size() > 2 && option.starts_with("-I")) folders.push_back(fs::absolute(option.substr(2)));
+    for (const std::string& folder : folders) {
+        const fs::path path = wholePath(project.resolve(folder));
+        if (holdsAnswers(path))
+            addHeadersBelow(path);
+        else
+            m_libraries.push_back(path);
+    }
+    std::error_code ignored;
+    for (const InputFile& input : build.inputs)
+        if (input.exists() && fs::exists(input.path, ignored)) m_headers.insert(wholePath(input.path));
+    for (const std::string& source : project.sources) m_headers.erase(wholePath(project.resolve(source)));
+    for (const fs::path& file : replaceable) m_headers.erase(file);
+    if (!project.ptx.empty()) m_headers.erase(wholePath(project.resolve(project.ptx)));
+}
+
+bool SubmissionStager::holdsAnswers(const fs::path& folder) const {
+    return std::ranges::any_of(m_answers, [&](const fs::path& answer) { return isInside(answer, folder); });
+}
+
+/// A subfolder with a source in it is somebody's work, also when it is not graded this time.
+void SubmissionStager::addHeadersBelow(const fs::path& folder) {
+    std::error_code ignored;
+    for (const fs::path& entry : listFolder(folder)) {
+        if (!fs::is_directory(entry, ignored)) {
+            if (isHeader(entry) && !holdsAnswers(entry)) m_headers.insert(entry);
+            continue;
+        }
+        const std::vector<fs::path> files = filesBelow(entry);
+        if (fileNameOf(entry) != "solution" && !holdsAnswers(entry) &&
+            std::ranges::count(files, ".cu", extensionOf) == 0)
+            std::ranges::copy_if(files, std::inserter(m_headers, m_headers.end()), isHeader);
+    }
+}
+
+fs::path SubmissionStager::placeOf(const fs::path& file) const {
+    const fs::path place = wholePath(file).lexically_relative(m_root);
+    return place.empty() || *place.begin() == ".." ? fs::path() : place;
+}
+
+StudentWork SubmissionStager::stage(const Submission& submission, const fs::path& folder) const {
+    if (submission.problem) throw Failure(*submission.problem);
+    refuseLinks(submission);
+    const auto copyOf = [&](const std::string& name) {
+        const fs::path place = placeOf(m_project.resolve(name));
+        return folder / (place.empty() ? fs::path(fileNameOf(name)) : place);
+    };
+    const auto& [mainName, mainFile] = *submission.files.begin();
+    std::error_code ignored;
+    if (fs::is_directory(submission.path, ignored))
+        for (const fs::path& file : filesBelow(mainFile.parent_path()))
+            if (isHeader(file) && isInside(file, submission.path))
+                copyInto(copyOf(mainName).parent_path() / file.lexically_relative(mainFile.parent_path()), file);
+
+    StudentWork answer{.project = m_project, .readablePaths = m_libraries, .hasOwnSources = false};
+    std::vector<std::string>& readable = *answer.readablePaths;
+    readable.push_back(folder);
+    for (const fs::path& header : m_headers) {
+        readable.push_back(header);
+        if (const fs::path place = placeOf(header); !place.empty()) copyInto(folder / place, header);
+    }
+    for (const auto& [name, file] : submission.files) copyInto(copyOf(name), file);
+
+    // Where the student hands in a header, the task's sources and include folders must lead to that one.
+    const bool hasHeader = std::ranges::any_of(submission.files, [](const auto& file) { return isHeader(file.first); });
+    for (std::string& source : answer.project.sources) {
+        const bool isHandedIn = submission.files.contains(source);
+        answer.hasOwnSources |= isHandedIn || hasHeader;
+        if (hasHeader && !isHandedIn) copyInto(copyOf(source), m_project.resolve(source));
+        if (hasHeader || isHandedIn) source = copyOf(source);
+        readable.push_back(m_project.resolve(source));
+    }
+    for (std::string& includeFolder : answer.project.options.includeFolders)
+        if (const fs::path path = m_project.resolve(includeFolder);
+            holdsAnswers(wholePath(path)) && !placeOf(path).empty())
+            includeFolder = folder / placeOf(path);
+    if (submission.files.contains(m_project.ptx)) answer.project.ptx = copyOf(m_project.ptx);
+    if (!m_project.ptx.empty()) readable.push_back(m_project.resolve(answer.project.ptx));
+    return answer;
+}
+
+} // namespace wd

@@ -1,0 +1,32 @@
+#pragma once
+
+#include "classroom/submissions.h"
+
+#include <set>
+
+namespace wd {
+
+/// Puts a submission into a folder of its own beside the task's headers, and says what its compile may read.
+class SubmissionStager {
+public:
+    /// `project` must outlive it. `build` is the task's.
+    SubmissionStager(const Project& project, const Exercise& exercise, const Build& build,
+                     std::span<const Submission> submissions);
+
+    /// Throws a Failure where the submission cannot be compiled at all.
+    StudentWork stage(const Submission& submission, const std::filesystem::path& folder) const;
+
+private:
+    void addHeadersBelow(const std::filesystem::path& folder);
+    bool holdsAnswers(const std::filesystem::path& folder) const;
+    /// Returns where one of the task's files goes, relative to the staging folder.
+    std::filesystem::path placeOf(const std::filesystem::path& file) const;
+
+    const Project& m_project;
+    std::filesystem::path m_root;                 ///< The staging folder stands for this one.
+    std::vector<std::filesystem::path> m_answers; ///< The submissions, and the teacher's files that they replace.
+    std::set<std::filesystem::path> m_headers;
+    std::vector<std::string> m_libraries; ///< The include folders that may be read whole.
+};
+
+} // namespace wd

@@ -1,0 +1,170 @@
+#include "classroom/task.h"
+
+#include "classroom/answer_signature.h"
+#include "ptx/parser.h"
+#include "signature/code_comparison.h"
+
+namespace wd {
+namespace {
+
+/// A reference may well be slower than the limit for an answer.
+constexpr double kLeastReferenceSeconds = 60;
+
+/// Returns the first error that is not a missed expectation.
+const Finding* firstFault(const Findings& findings) {
+    const auto found = std::ranges::find_if(findings, [](const Finding& finding) {
+        return finding.severity == Severity::Error && finding.code != Code::Expectation;
+    });
+    return found == findings.end() ? nullptr : &*found;
+}
+
+const KernelSignature& kernelOf(const Build& build, const PlannedLaunch& launch) {
+    return *std::ranges::find(build.kernels, launch.entry, &KernelSignature::entry);
+}
+
+/// Lists the buffers that a launch is given or swaps. With `skipsConst`, those behind a const pointer are left out.
+std::set<BufferId> buffersOf(const RunPlan& plan, std::size_t launch, const Build& build, bool skipsConst = false) {
+    std::set<BufferId> ids;
+    for (const auto& [one, other] : plan.launches[launch].swaps) ids.insert({one, other});
+    const auto step = std::ranges::find(plan.steps, launch, &PlannedStep::launch);
+    const std::vector<CField> params = kernelOf(build, plan.launches[launch]).launchParams();
+    for (std::size_t i = 0; step != plan.steps.end() && i < params.size(); ++i) {
+        const CType& type = params[i].type;
+        if (skipsConst && type.kind == CType::Kind::Pointer && type.element().isConst) continue;
+        for (const PackedValue::Pointer& pointer : step->arguments[i].pointers) ids.insert(pointer.buffer);
+    }
+    return ids;
+}
+
+} // namespace
+
+Task::Task(const Project& project, std::span<const TextFile> replacements, double timeoutSeconds, BuildClient& compiler,
+           Player& session, const std::stop_token& stop)
+    : m_device(require(session.findDevice("cpu"))) {
+    m_build = compiler.build(require(requestFor(project, m_device, replacements)), stop);
+    // A starter may have errors on purpose. It serves as long as its kernels fit the launches.
+    Result<RunPlan> plan = planRun(project, moduleOf(m_build)).plan;
+    if (!plan && m_build.kernels.empty() && hasErrors(m_build.findings)) throw Failure(*firstFault(m_build.findings));
+    m_plan = require(std::move(plan));
+    findJudges();
+    for (const BufferId id : inputsOfJudges()) m_keptInputs.push_back({m_plan.buffers[id].label});
+    for (std::size_t i = 0; i < project.expectations.size(); ++i)
+        if (!project.expectations[i].equals.empty())
+            m_expected[i] = {m_plan.buffers[m_plan.expectations[i].expected].label};
+    if (!m_expected.empty() || !m_keptInputs.empty()) learnValues(timeoutSeconds, session, stop);
+}
+
+void Task::findJudges() {
+    const std::vector<PlannedLaunch>& launches = m_plan.launches;
+    std::size_t firstTrailing = launches.size();
+    while (firstTrailing > 0 && launches[firstTrailing - 1].isReference) --firstTrailing;
+    m_launchCount = firstTrailing;
+    for (std::size_t launch = firstTrailing; launch < launches.size(); ++launch) {
+        const std::set<BufferId> writable = buffersOf(m_plan, launch, m_build, true);
+        if (std::ranges::any_of(m_plan.expectations, [&](const PlannedExpectation& expectation) {
+                return writable.contains(expectation.buffer) ||
+                       m_plan.buffers[expectation.buffer].role == PlannedBuffer::Role::Variable;
+            }))
+            m_launchCount = launch + 1;
+    }
+    for (std::size_t launch = firstTrailing; launch < m_launchCount; ++launch) m_judges.push_back(launch);
+}
+
+/// An answer could get past a judge by changing what the judge reads, so the task's const inputs must stay the same.
+std::vector<BufferId> Task::inputsOfJudges() const {
+    std::set<BufferId> inputs;
+    for (const std::size_t judge : m_judges) inputs.merge(buffersOf(m_plan, judge, m_build));
+    std::set<BufferId> given;
+    for (std::size_t launch = 0; launch < m_plan.launches.size(); ++launch) {
+        if (m_plan.launches[launch].isReference) continue;
+        given.merge(buffersOf(m_plan, launch, m_build));
+        for (const BufferId id : buffersOf(m_plan, launch, m_build, true)) inputs.erase(id);
+    }
+    std::vector<BufferId> ids;
+    std::ranges::set_intersection(inputs, given, std::back_inserter(ids));
+    return ids;
+}
+
+RunPlan Task::withOnlyReferences() const {
+    RunPlan plan = m_plan;
+    std::erase_if(plan.steps, [&](const PlannedStep& step) { return !plan.launches[step.launch].isReference; });
+    plan.options.timeoutSeconds = std::max(plan.options.timeoutSeconds, kLeastReferenceSeconds);
+    return plan;
+}
+
+/// A solution gives the values by running whole. A starter, which misses the expectations, may have damaged what the
+/// references read, so they then run by themselves.
+void Task::learnValues(double timeoutSeconds, Player& session, const std::stop_token& stop) {
+    m_plan.options.timeoutSeconds = timeoutSeconds;
+    if (hasErrors(session.run(m_plan, m_device, stop).findings)) {
+        const RunReport report = session.run(withOnlyReferences(), m_device, stop);
+        if (const Finding* fault = firstFault(report.findings)) throw Failure(*fault);
+    }
+    const auto read = [&](FixedValues& values) {
+        const PlannedBuffer& buffer = *std::ranges::find(m_plan.buffers, values.label, &PlannedBuffer::label);
+        values.info = buffer.info;
+        values.bytes = require(session.read(buffer.id, Stage::Output, 0, buffer.info.sizeBytes()));
+    };
+    for (auto& [expectation, values] : m_expected) read(values);
+    std::ranges::for_each(m_keptInputs, read);
+}
+
+void Task::fixExpectations(RunPlan& plan) const {
+    const auto add = [&](const FixedValues& values) {
+        const auto id = static_cast<BufferId>(plan.buffers.size());
+        plan.buffers.push_back({.id = id,
+                                .label = "expected " + values.label,
+                                .recipe = LiteralBuffer{values.bytes},
+                                .info = values.info,
+                                .role = PlannedBuffer::Role::Expected});
+        return id;
+    };
+    for (const auto& [expectation, values] : m_expected) plan.expectations[expectation].expected = add(values);
+    for (const FixedValues& values : m_keptInputs) {
+        const BufferId input = std::ranges::find(plan.buffers, values.label, &PlannedBuffer::label)->id;
+        plan.expectations.push_back({input, add(values)});
+    }
+}
+
+bool Task::holdsWithoutAnswer(Player& session, const std::stop_token& stop) const {
+    RunPlan plan = withOnlyReferences();
+    fixExpectations(plan);
+    const RunReport report = session.run(std::move(plan), m_device, stop);
+    const Finding* fault = firstFault(report.findings);
+    if (fault && (fault->code == Code::FileMissing || fault->code == Code::BadData)) throw Failure(*fault);
+    return report.hasOutputs && !hasErrors(report.findings);
+}
+
+RunPlan Task::planAnswer(Project answer, const Build& built) const {
+    answer.launches.resize(m_launchCount);
+    std::vector<KernelSignature> kernels = built.kernels;
+    const std::vector<std::string> names = require(kernelNames(answer));
+    for (std::size_t launch = 0; launch < names.size(); ++launch) {
+        const KernelSignature* kernel = require(findKernel(moduleOf(built), names[launch]));
+        kernels[static_cast<std::size_t>(kernel - built.kernels.data())] =
+            adaptKernel(*kernel, kernelOf(m_build, m_plan.launches[launch]));
+    }
+    const std::vector<Symbol> symbols = adaptSymbols(built.symbols, m_build.symbols, answer);
+    RunPlan plan = require(planRun(answer, {built.ptx, kernels, symbols, built.instances}).plan);
+    for (const std::size_t judge : m_judges) {
+        const PlannedLaunch& own = m_plan.launches[judge];
+        if (plan.launches[judge].entry != own.entry ||
+            codeDifference(require(ptx::parse(m_build.ptx.text, {})), require(ptx::parse(built.ptx.text, {})),
+                           own.entry, Strictness::Exact))
+            raise(Code::Expectation,
+                  fmt::format("The kernel {}, which checks the results, has been changed.", own.kernel),
+                  "Leave it, and the functions that it calls, as the task gives them.");
+    }
+    fixExpectations(plan);
+    return plan;
+}
+
+std::vector<TextFile> readSolution(const Project& project) {
+    std::vector<TextFile> texts;
+    for (const std::filesystem::path& path : listFolder(project.resolve("solution")))
+        if (Result<TextFile> file = readTextFile(path))
+            texts.push_back({project.resolve(fileNameOf(path)), std::move(file->text)});
+    return texts;
+}
+
+} // namespace wd

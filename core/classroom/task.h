@@ -1,0 +1,53 @@
+#pragma once
+
+// The teacher's side of an exercise. It fixes the types, the inputs and the expected values, so that an answer can
+// change none of them.
+
+#include "workbench/project_run.h"
+
+namespace wd {
+
+class Task {
+public:
+    /// Builds the project, with `replacements` as for requestFor(), and runs it to learn the expected values. Each run
+    /// of a kernel that is no reference gets `timeoutSeconds`. Throws a Failure.
+    Task(const Project& project, std::span<const TextFile> replacements, double timeoutSeconds, BuildClient& compiler,
+         Player& session, const std::stop_token& stop);
+
+    const Build& build() const { return m_build; }
+    /// Returns whether the expectations hold with no kernel but the references, so that an empty answer would pass.
+    /// Throws a Failure where the project's data cannot be loaded.
+    bool holdsWithoutAnswer(Player& session, const std::stop_token& stop) const;
+
+    /// Plans the run of an answer, which is the task's project with other sources. Parameters match by position.
+    /// Expectations after the project's own say that an input must stay as it was. Throws a Failure.
+    RunPlan planAnswer(Project answer, const Build& built) const;
+
+private:
+    /// The values that a buffer must have in the end.
+    struct FixedValues {
+        std::string label;
+        BufferInfo info;
+        Bytes bytes;
+    };
+
+    void findJudges();
+    std::vector<BufferId> inputsOfJudges() const;
+    RunPlan withOnlyReferences() const;
+    void learnValues(double timeoutSeconds, Player& session, const std::stop_token& stop);
+    void fixExpectations(RunPlan& plan) const;
+
+    Build m_build;
+    RunPlan m_plan;
+    DeviceInfo m_device;
+    /// An answer runs this many launches. Those after them only compute expected values, which are known already.
+    std::size_t m_launchCount = 0;
+    std::vector<std::size_t> m_judges; ///< The reference launches that go on to work on an answer's results.
+    std::map<std::size_t, FixedValues> m_expected; ///< By expectation, for those that name another buffer.
+    std::vector<FixedValues> m_keptInputs;
+};
+
+/// Returns the texts in the folder solution/ beside the project, under the paths of the files that they stand for.
+std::vector<TextFile> readSolution(const Project& project);
+
+} // namespace wd
