@@ -68,6 +68,7 @@ Report exportCommand(const Options& options) {
         const WriteGuard guard{project ? filesOf(*project) : options.files, options.isForced};
         ExportReport exported = require(exportLaunch(std::move(plan), build, device,
                                                      {options.target, options.outputFolder, launch, guard}, session));
+        append(report.findings, exported.notes);
         report.written = std::move(exported.written);
         report.howToRun = std::move(exported.howToRun);
     });

@@ -144,7 +144,7 @@ Allowance allowanceFor(const ExportedArray& array) {
     const double relative = array.info.type == ScalarType::F64   ? 1e-10
                             : array.info.type == ScalarType::F32 ? 1e-4
                                                                  : 2e-2;
-    return {relative, relative / 10 * array.largestMagnitude};
+    return {relative, relative / 10 * array.typicalMagnitude};
 }
 
 const PackedValue::Pointer* pointerAt(const PackedValue& value, std::uint64_t positionBytes) {

@@ -11,7 +11,7 @@
 
 namespace wd {
 
-/// resources/export.
+/// Returns the files of resources/export.
 std::span<const EmbeddedFile> exportTemplates();
 
 namespace exporting {
@@ -36,7 +36,8 @@ public:
     bool isCooperative = false;
 
     const ExportedArray& array(BufferId id) const;
-    /// Valid in C++, Python and MATLAB, and unlike any given out before or used by the templates.
+    /// Returns a name that is valid in C++, Python and MATLAB, and unlike any given out before or used by the
+    /// templates.
     std::string identifier(std::string_view wish);
 
     /// Fills each @KEY@ of a template, from `values` and with the launch's own.
@@ -59,17 +60,22 @@ private:
     std::vector<std::function<Result<void>()>> m_writers; ///< One for each of the outputs.
 };
 
-/// Wide enough for another order of summation, and for another device's approximate functions.
+/// The allowance is wide enough for another order of summation, and for another device's approximate functions.
 Allowance allowanceFor(const ExportedArray& array);
-/// Addresses differ from run to run.
+/// A buffer that holds addresses is not checked, because they differ from run to run.
 inline bool isChecked(const ExportedArray& array) {
     return array.pointers.empty();
 }
-/// The pointer that is a whole argument, or that lies at `positionBytes` in one.
+/// Returns what the exported program prints for such a buffer.
+inline std::string uncheckedNotice(const ExportedArray& array) {
+    return array.name + ": not compared, because it holds addresses";
+}
+/// Returns the pointer that is a whole argument, or that lies at `positionBytes` in one.
 const PackedValue::Pointer* pointerAt(const PackedValue& value, std::uint64_t positionBytes = 0);
-/// The same bytes as other elements: in the same shape where they are the same, and otherwise in one dimension.
+/// Describes the same bytes as other elements: in the same shape where they are the same, and otherwise in one
+/// dimension.
 BufferInfo viewedAs(const BufferInfo& info, ScalarType type, bool isComplex);
-/// "0x01, 0x02", sixteen to a line.
+/// Returns text such as "0x01, 0x02", with sixteen bytes to a line.
 std::string byteList(std::span<const std::byte> bytes, std::string_view indent);
 
 // Each adds its files to the bundle, and returns how to run them.

@@ -65,6 +65,8 @@ std::string writeCppProgram(Bundle& bundle) {
         if (isChecked(array))
             checks += fmt::format("    ok &= {0}.matches(folder / \"{0}{1}.bin\", {2:g}, {3:.3g});\n", array.name,
                                   array.isChanged ? ".expected" : "", relative, absolute);
+        else
+            checks += fmt::format("    std::puts(\"{}\");\n", uncheckedNotice(array));
     }
     std::string arguments;
     std::string params;

@@ -56,6 +56,8 @@ std::string writeCupyScript(Bundle& bundle) {
             checks += fmt::format("ok &= check(\"{0}\", {0}, \"{0}{1}\", rtol={2:g}, atol={3:.3g}{4})\n", array.name,
                                   array.isChanged ? ".expected" : "", relative, absolute,
                                   array.info.type == ScalarType::BF16 ? ", bfloat16=True" : "");
+        else
+            checks += fmt::format("print(\"{}\")\n", uncheckedNotice(array));
     }
     std::string arguments;
     for (std::size_t i = 0; i < bundle.params.size(); ++i) {

@@ -24,7 +24,7 @@ struct ExportedArray {
     ChunkSource expected;
     bool isChanged = false;
     bool isAsLoaded = false;     ///< A variable whose input is what the PTX gives it.
-    double largestMagnitude = 0; ///< Among its finite results.
+    double typicalMagnitude = 0; ///< The median among its results that are finite and not zero.
 };
 
 struct ExportedLaunch {
@@ -39,6 +39,7 @@ struct ExportReport {
     std::vector<std::string> written;
     std::string howToRun; ///< Commands, for the folder written to.
     std::string target;   ///< The oldest architecture that the export runs on, such as "sm_80".
+    Findings notes;
 };
 
 /// Writes nothing unless the guard allows every file.

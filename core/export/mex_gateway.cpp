@@ -138,10 +138,10 @@ private:
         m_usage +=
             fmt::format("//   {}: {}{}, {}, on the GPU or not\n", input.inScript, held.info.isComplex ? "complex " : "",
                         matlabClassOf(held.info.type), counted(held.count(), "element"));
+        if (isOutput || !isChecked(array)) m_checks += held.check();
         if (!isOutput) return;
         m_giving += fmt::format("    {}.give({}, nlhs, plhs);\n", array.name, m_outputs.size());
         m_outputs.push_back(array.name);
-        m_checks += held.check();
     }
 
     void link(const std::string& holder, const PackedValue::Pointer& pointer) {

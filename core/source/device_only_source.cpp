@@ -49,7 +49,8 @@ void blank(std::string& text, const TokenizedFile& file, const DeclarationRange&
 class HostCodeRemover {
 public:
     HostCodeRemover(const TextFile& file, const Sources& sources, std::span<const std::string> unreadable)
-        : m_unit(file, sources, TranslationUnit::Depth::Bodies), m_written(tokenizeUserFiles(m_unit)) {
+        : m_unit(file, sources, TranslationUnit::Depth::Bodies), m_written(tokenizeUserFiles(m_unit)),
+          m_options(sources.options) {
         const IncludeResolver resolver(m_unit, m_written, sources.options, unreadable);
         for (const TokenizedFile& written : m_written) m_files.push_back({&written, resolver.includesOf(written)});
         m_result.file = file;
@@ -68,6 +69,8 @@ public:
         listSkippedHeaders();
         divide({declarations.begin(), declarations.end()}, {scopes.begin(), scopes.end()});
         keepWhatDeviceCodeNames(wantedInstances);
+        for (DeviceOnlySource::SkippedHeader& header : m_result.skippedHeaders)
+            if (header.isMissing) header.testedMacro = findMacroTestedAfter(header.where);
         for (const UserFile& file : m_files) {
             for (const Part& part : file.parts)
                 if (part.role == Role::Host) examineHostCode(*file.written, part.declarationRange);
@@ -91,7 +94,8 @@ private:
                     std::ranges::count(m_result.skippedHeaders, include.name, &DeviceOnlySource::SkippedHeader::name) ==
                         0)
                     m_result.skippedHeaders.push_back({include.name, file.written->locate(include.directive->begin()),
-                                                       include.kind == Include::Kind::Missing});
+                                                       include.kind == Include::Kind::Missing,
+                                                       include.directive->tokens.back().text.starts_with('"')});
             }
         }
     }
@@ -211,6 +215,70 @@ private:
                     this);
     }
 
+    /// Returns a macro that nothing defines or undefines, but that an #if after `include` tests to choose device code.
+    std::string findMacroTestedAfter(const Location& include) const {
+        for (const UserFile& file : m_files) {
+            const std::span<const Directive> directives = file.written->directives;
+            for (std::size_t i = 0; i < directives.size(); ++i) {
+                const Location where = file.written->locate(directives[i].begin());
+                if (!directives[i].isConditional() || (where.file == include.file && where.line < include.line) ||
+                    isIncludeGuard(*file.written, i) || !choosesDeviceCode(file, directives.subspan(i)))
+                    continue;
+                for (const SourceToken& token : std::span(directives[i].tokens).subspan(2))
+                    if (token.isName && !isSettled(token.text, *file.written, token.offset))
+                        return std::string(token.text);
+            }
+        }
+        return {};
+    }
+
+    static bool isIncludeGuard(const TokenizedFile& file, std::size_t index) {
+        const std::vector<Directive>& directives = file.directives;
+        return index <= 1 && index + 1 < directives.size() && directives[index + 1].name() == "define" &&
+               directives[index + 1].tokens.size() == 3 &&
+               std::ranges::count(directives[index].tokens, directives[index + 1].tokens[2].text, &SourceToken::text) >
+                   0;
+    }
+
+    /// The first of `directives` is the condition. It counts up to its #endif.
+    bool choosesDeviceCode(const UserFile& file, std::span<const Directive> directives) const {
+        unsigned end = directives.front().end();
+        for (int depth = 1; const Directive& directive : directives.subspan(1)) {
+            if (directive.name() == "define" && directive.tokens.size() > 2 &&
+                m_needed.contains(directive.tokens[2].text))
+                return true;
+            end = directive.end();
+            if ((depth += directive.nesting()) == 0) break;
+        }
+        return std::ranges::any_of(file.parts, [&](const Part& part) {
+            return part.isKept && part.role != Role::Inert && part.declarationRange.begin() < end &&
+                   directives.front().begin() < part.declarationRange.end();
+        });
+    }
+
+    /// Returns whether the compiler, an option or the user's own text decides the macro before that place.
+    bool isSettled(std::string_view macro, const TokenizedFile& in, unsigned offset) const {
+        const auto isNamed = [&](std::string_view define) {
+            return define.substr(0, define.find_first_of("=(")) == macro;
+        };
+        if (macro.starts_with('_') || macro.starts_with("CUDA") || macro == "defined" ||
+            std::ranges::any_of(m_options.defines, isNamed) ||
+            std::ranges::any_of(m_options.extra, [&](std::string_view option) {
+                return (option.starts_with("-D") || option.starts_with("-U")) && isNamed(option.substr(2));
+            }))
+            return true;
+        const std::string definition = fmt::format("#define {} ", macro);
+        if (std::ranges::any_of(standInHeaders(),
+                                [&](const EmbeddedFile& header) { return contains(header.text, definition); }))
+            return true;
+        return std::ranges::any_of(m_written, [&](const TokenizedFile& file) {
+            return std::ranges::any_of(file.directives, [&](const Directive& directive) {
+                return (directive.name() == "define" || directive.name() == "undef") && directive.tokens.size() > 2 &&
+                       directive.tokens[2].text == macro && (&file != &in || directive.begin() < offset);
+            });
+        });
+    }
+
     void examineHostCode(const TokenizedFile& file, const DeclarationRange& declarationRange) {
         if (declarationRange.declarations.empty()) return;
         for (const CXCursor declaration : declarationRange.declarations)
@@ -270,6 +338,7 @@ private:
 
     TranslationUnit m_unit;
     std::vector<TokenizedFile> m_written;
+    const CompileOptions& m_options;
     std::vector<UserFile> m_files;
     std::set<const TokenizedFile*> m_fragments; ///< These files are included in the middle of a declaration.
     std::set<std::string, std::less<>> m_deviceFunctions;

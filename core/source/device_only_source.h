@@ -13,6 +13,9 @@ struct DeviceOnlySource {
         std::string name;
         Location where;
         bool isMissing = false; ///< A skipped header that is not missing needs a host compiler.
+        bool isQuoted = false;  ///< The #include has quotes, as for the user's own headers, and not angle brackets.
+        /// Device code depends on whether this macro is defined, and the missing header may define it.
+        std::string testedMacro;
     };
 
     TextFile file;

@@ -30,6 +30,23 @@ bool areEqual(const ChunkSource& one, const ChunkSource& other, std::uint64_t si
     return true;
 }
 
+/// Takes the median of a sample of the values that are finite and not zero. One huge value then widens no tolerance.
+double medianMagnitude(const ChunkSource& source, const BufferInfo& info) {
+    constexpr std::uint64_t kSamples = 1 << 16;
+    const std::uint64_t elementBytes = sizeOf(info.type);
+    const std::uint64_t strideBytes = (info.elementCount() / kSamples | 1) * elementBytes;
+    std::vector<double> magnitudes;
+    for (std::uint64_t offset = 0; offset < info.sizeBytes(); offset += kChunkBytes) {
+        const Bytes chunk = require(source(offset, std::min(kChunkBytes, info.sizeBytes() - offset)));
+        for (std::uint64_t at = 0; at < chunk.size(); at += strideBytes)
+            if (const double value = toDouble(info.type, loadBits(&chunk[at], elementBytes));
+                std::isfinite(value) && value != 0)
+                magnitudes.push_back(std::abs(value));
+    }
+    std::ranges::sort(magnitudes);
+    return magnitudes.empty() ? 0 : magnitudes[(magnitudes.size() - 1) / 2];
+}
+
 /// Keeps the bytes in a file, since the worker is about to change them.
 ChunkSource spooled(const ChunkSource& source, std::uint64_t sizeBytes, const fs::path& path) {
     require(writeDataFile(path, {ScalarType::U8, {sizeBytes}}, source));
@@ -87,6 +104,7 @@ Result<ExportReport> exportLaunch(RunPlan plan, const Build& build, const Device
         turnSymbolsIntoBuffers(plan, build, module);
         // A step of its own for the launch, after which no buffers trade places.
         const std::size_t index = stepToExport(plan, request.launch);
+        const auto stepCount = std::ranges::count(plan.steps, plan.steps[index].launch, &PlannedStep::launch);
         plan.steps.resize(index + 1);
         PlannedStep& step = plan.steps.back();
         plan.launches.push_back({plan.launches[step.launch].kernel, plan.launches[step.launch].entry});
@@ -114,9 +132,7 @@ Result<ExportReport> exportLaunch(RunPlan plan, const Build& build, const Device
                                            sourceFor(buffer.id, Stage::Output)});
         require(session.seek(index + 1, stop));
         for (ExportedArray& array : exported.arrays) {
-            const Statistics result = require(session.summarize(array.id, Stage::Output));
-            if (result.finiteCount > 0)
-                array.largestMagnitude = std::max(std::abs(result.minimum), std::abs(result.maximum));
+            if (isFloat(array.info.type)) array.typicalMagnitude = medianMagnitude(array.expected, array.info);
             array.isChanged = !areEqual(array.input, array.expected, array.info.sizeBytes());
             if (const ptx::Variable* variable = module.findVariable(array.symbol); variable && array.pointers.empty())
                 array.isAsLoaded = areEqual(array.input, sourceOf(variable->initialBytes), array.info.sizeBytes());
@@ -124,7 +140,12 @@ Result<ExportReport> exportLaunch(RunPlan plan, const Build& build, const Device
         WriteGuard guard = request.guard;
         addFilesRead(guard.inputs, build);
         addFilesRead(guard.inputs, plan);
-        return require(writeExport(request.target, std::move(exported), request.folder, guard));
+        ExportReport report = require(writeExport(request.target, std::move(exported), request.folder, guard));
+        if (stepCount > 1)
+            report.notes.push_back(
+                {Code::Limit, Severity::Note,
+                 fmt::format("The export holds only the first of this launch's {} steps.", stepCount)});
+        return report;
     });
 }
 

@@ -257,6 +257,19 @@ private:
         }
         const bool failed = hasErrors(result.findings);
         for (const DeviceOnlySource::SkippedHeader& header : m_view->skippedHeaders) {
+            if (!failed && !header.testedMacro.empty()) {
+                // A library's header seldom sets the user's own macros, and nvcc may know where it is.
+                result.findings.push_back(
+                    {header.isQuoted ? Code::CompileError : Code::CompileWarning,
+                     header.isQuoted ? Severity::Error : Severity::Warning,
+                     fmt::format("{} was not found, and the device code depends on whether it defines {}.", header.name,
+                                 header.testedMacro),
+                     fmt::format("Name its folder with -I. Or settle the macro with -D{0}=VALUE or --option=-U{0}.",
+                                 header.testedMacro),
+                     header.where});
+                if (header.isQuoted) result.ptx.clear();
+                continue;
+            }
             const std::string what = fmt::format("{} {} and was skipped", header.name,
                                                  header.isMissing ? "was not found" : "needs a host compiler");
             result.findings.push_back(failed

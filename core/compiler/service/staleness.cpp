@@ -28,6 +28,19 @@ bool isSafeOption(std::string_view option) {
     return std::ranges::any_of(kPrefixes, [&](std::string_view prefix) { return option.starts_with(prefix); });
 }
 
+/// Returns whether a directive asks if a macro is defined, other than as an include guard.
+bool testsForMacros(const TextFile& file) {
+    std::vector<std::string> directives;
+    for (const std::string_view line : splitLines(withoutByteOrderMark(file.text)))
+        if (trimmed(line).starts_with('#'))
+            directives.push_back(replaced(trimmed(line.substr(0, line.find("//"))), " ", ""));
+    const bool hasGuard = directives.size() > 2 && directives.back().starts_with("#endif") &&
+                          directives[0] == replaced(directives[1], "#define", "#ifndef");
+    return std::ranges::any_of(std::span(directives).subspan(hasGuard ? 1 : 0), [](std::string_view directive) {
+        return contains(directive, "ifdef") || contains(directive, "ifndef") || contains(directive, "defined");
+    });
+}
+
 class StalenessCheck {
 public:
     StalenessCheck(const Build& build, const ptx::Module& module, const Sources& sources)
@@ -138,10 +151,7 @@ private:
 
     /// A -D that the user has not repeated here could explain any difference.
     bool mayDependOnDefines() const {
-        return m_sources.options.defines.empty() && std::ranges::any_of(m_sources.files, [](const TextFile& file) {
-                   return contains(file.text, "#ifdef") || contains(file.text, "#ifndef") ||
-                          contains(file.text, "defined");
-               });
+        return m_sources.options.defines.empty() && std::ranges::any_of(m_sources.files, testsForMacros);
     }
 
     const Build& m_build;

@@ -234,6 +234,38 @@ private slots:
         QCOMPARE(compileSources(sources).findings.at(0).where, (Location{size.path, 3, 23}));
     }
 
+    void aMissingHeaderMayNotDecideTheCode() {
+        const std::string kernel = "__global__ void k(int* p) { *p = N; }\n";
+        const std::string fallback = "#ifndef N\n#define N 1\n#endif\n";
+        const std::string include = "#include \"config.h\"\n";
+        WD_VERIFY_CONTAINS(kernelsOf(compile(include + fallback + kernel)), "whether it defines N");
+        WD_VERIFY_CONTAINS(kernelsOf(compile(include + "__global__ void k(int* p) {\n#if FAST\n*p = 1;\n#endif\n}")),
+                           "whether it defines FAST");
+        WD_VERIFY_CONTAINS(
+            kernelsOf(compile(include + "#ifdef WIDE\ntypedef double T;\n#else\ntypedef float T;\n#endif\n"
+                                        "__global__ void k(T* p) {}")),
+            "whether it defines WIDE");
+        QCOMPARE(kernelsOf(compile("#include <library.h>\n" + fallback + kernel)), "k");
+        QCOMPARE(kernelsOf(compile(fallback + include + kernel)), "k");
+        QCOMPARE(kernelsOf(compile("#ifndef K_H\n#define K_H\n" + include + "#define N 2\n" + fallback + kernel +
+                                   "int main() {\n#ifdef DEBUG\nreturn 1;\n#endif\n}\n#endif\n")),
+                 "k");
+        QCOMPARE(kernelsOf(compileSources(
+                     {.files = {{"k.cu", include + fallback + kernel}}, .options = {.defines = {"N=2"}}})),
+                 "k");
+    }
+
+    void anIncludeGuardHidesNoStalePtx() {
+        const auto source = [](const std::string& value) {
+            return TextFile{
+                "k.cu", "#ifndef K_CU\n#define K_CU\n// Nothing is undefined.\n__global__ void k(float* p) { *p = " +
+                            value + "; }\n#endif\n"};
+        };
+        const TextFile ptx{"k.ptx", compileFile(source("2.5f"), {}).ptx};
+        WD_COMPARE_CODES(build({.sources = {{source("2.5f")}}, .ptx = ptx}).findings, "");
+        WD_COMPARE_CODES(build({.sources = {{source("7.5f")}}, .ptx = ptx}).findings, "stale-ptx");
+    }
+
     void fallsBackToNvcc_data() {
         QTest::addColumn<QString>("source");
         QTest::addColumn<QString>("kernel");

@@ -132,6 +132,19 @@ private slots:
         WD_VERIFY_CONTAINS(ptx, ".target sm_80");
     }
 
+    void saysWhatItsCheckCovers() {
+        write("k.cu", "__global__ void k(float* x, float** all) { x[0] = 1e6f; x[1] = x[2] = 0.001f; }");
+        const std::string project =
+            write("p.warpdesk", "format = 1\nsources = ['k.cu']\n[buffers]\nx.shape = 4\nall.values = ['x']\n"
+                                "[[launch]]\ngrid = 1\nblock = 1\nrepeat = 3");
+        WD_VERIFY_CONTAINS(
+            findingsIn(askCli({"export", project, "--to", "cupy", "--out-dir", m_folder, "--device", "cpu"})),
+            "only the first of this launch's 3 steps");
+        const std::string script = require(readTextFile(m_folder / "run_k.py")).text;
+        WD_VERIFY_CONTAINS(script, "atol=1e-08");
+        WD_VERIFY_CONTAINS(script, "all_: not compared");
+    }
+
     void namesNoFolder_data() {
         QTest::addColumn<QString>("option");
         QTest::newRow("optimised") << "-DPLACE=/secret/x";
