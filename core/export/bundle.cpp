@@ -118,8 +118,9 @@ void Bundle::addDataFolder() {
 void Bundle::addToDataFolder(const std::string& fileName, const BufferInfo& info, const ChunkSource& source) {
     const fs::path data = m_folder / (stem + "_data");
     const OutputFile ptx = markedOutput(data / (stem + ".ptx"), kKind, std::string(kMark));
-    add({data / fileName, kKind, ptx.isEarlierOutput},
-        [path = data / fileName, info, source] { return writeDataFile(path, info, source); });
+    add({data / fileName, kKind, ptx.isEarlierOutput}, [path = data / fileName, info, source] {
+        return writeDataFile(path, info, source).map([](const Findings&) {});
+    });
 }
 
 void Bundle::add(OutputFile output, std::function<Result<void>()> write) {
