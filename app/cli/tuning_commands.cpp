@@ -12,7 +12,7 @@
 namespace wd::cli {
 namespace {
 
-/// Nothing where there is no such file.
+/// Returns nothing where there is no such file.
 std::optional<TextFile> readIfThere(const std::string& path) {
     std::error_code ignored;
     return std::filesystem::exists(path, ignored) ? std::optional(require(readTextFile(path))) : std::nullopt;

@@ -15,7 +15,7 @@ constexpr int kFirstWithCcclWheel = 11080;
 /// nvcc's own default from CUDA 11 to 12.9, and so the target where no card is named.
 constexpr int kUsualTarget = 52;
 
-/// From a driver's own number, or from its CUDA release.
+/// Reads a driver's own number, or its CUDA release.
 int readDriver(std::string_view text) {
     const std::string number(trimmed(replaced(replaced(lowercase(text), "driver", ""), "cuda", "")));
     const int branch = parseNumber<int>(number.substr(0, number.find('.'))).value_or(0);
@@ -26,7 +26,7 @@ int readDriver(std::string_view text) {
     return version < cudaReleases().front().version || version >= 30000 ? 0 : version;
 }
 
-/// The CUDA release of the last driver for a card that drivers no longer support, or else 0.
+/// Returns the CUDA release of the last driver for a card that drivers no longer support, or else 0.
 int lastDriverFor(int capability) {
     if (capability == 0 || capability >= 50) return 0;
     return capability < 20 ? 6050 : capability < 30 ? 9010 : 11040;

@@ -7,7 +7,7 @@
 
 namespace wd {
 
-/// As the user words it. What is left empty does not matter.
+/// A destination as the user words it. What is left empty does not matter.
 struct DestinationText {
     std::string matlabRelease; ///< "R2020a"
     std::string card;          ///< "GeForce MX130", "5.0" or "sm_50"
@@ -15,7 +15,7 @@ struct DestinationText {
 };
 
 Result<Destination> readDestination(const DestinationText& text);
-/// From parts in any order, between commas: "R2023a, GeForce MX130, driver 535".
+/// Reads parts in any order, between commas: "R2023a, GeForce MX130, driver 535".
 Result<Destination> readDestination(std::string_view list);
 
 /// An installed toolkit, or else one to fetch.
@@ -25,7 +25,7 @@ struct BuildPlan {
     std::string toolkitRoot; ///< Empty until it is fetched.
     std::string architecture;
 
-    /// A sentence or two on the choice.
+    /// Returns a sentence or two on the choice.
     std::string summary() const;
 };
 

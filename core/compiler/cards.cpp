@@ -47,7 +47,7 @@ constexpr auto kFamilies = std::to_array<Family>({
     {121, "gb10 dgxspark"},
 });
 
-/// Without brands and spaces: "mx130".
+/// Returns the name without brands and spaces, such as "mx130".
 std::string modelOf(std::string_view card) {
     std::string model = replaced(lowercase(card), " ", "");
     for (const char* brand : {"nvidia", "geforce", "tesla", "quadro", "jetson"}) model = replaced(model, brand, "");

@@ -4,14 +4,14 @@
 
 namespace wd {
 
-/// The command as one line that bash reads back as the same arguments.
+/// Returns the command as one line that bash reads back as the same arguments.
 std::string forBash(const CommandLine& command);
-/// The same for the prompt of cmd.exe, and a program that splits its line as Microsoft's C runtime does.
+/// Returns the same for the prompt of cmd.exe, and a program that splits its line as Microsoft's C runtime does.
 std::string forCmd(const CommandLine& command);
-/// The same as a call of a MATLAB function: mexcuda('-ptx', 'k.cu').
+/// Returns the same as a call of a MATLAB function: mexcuda('-ptx', 'k.cu').
 std::string forMatlab(const CommandLine& command);
 
-/// Whether all of `text` is ASCII letters, digits and `punctuation`.
+/// Returns whether all of `text` is ASCII letters, digits and `punctuation`.
 bool isMadeOf(std::string_view text, std::string_view punctuation);
 
 } // namespace wd

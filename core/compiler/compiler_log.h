@@ -4,7 +4,7 @@
 
 namespace wd {
 
-/// The errors and warnings in a log of NVRTC or nvcc. A compile that failed always gives an error. One that the
+/// Returns the errors and warnings in a log of NVRTC or nvcc. A compile that failed always gives an error. One that the
 /// compiler places only "at end of source" gets the bracket that is left open, or else the last line of `source`.
 Findings readCompilerLog(std::string_view log, bool succeeded, const TextFile& source = {});
 

@@ -21,7 +21,7 @@ constexpr std::string_view kDigits = "0123456789";
 constexpr std::string_view kUsualVisualStudio =
     R"(C:\Program Files\Microsoft Visual Studio\2022\Community\VC\Tools\MSVC\VERSION\bin\Hostx64\x64)";
 
-/// The letters, digits, underscores and inner dots that follow `marker`, past any quote.
+/// Returns the letters, digits, underscores and inner dots that follow `marker`, past any quote.
 std::string wordAfter(std::string_view text, std::string_view marker) {
     const std::size_t at = lowercase(text).find(marker);
     if (at == std::string_view::npos) return {};
@@ -75,7 +75,7 @@ void recompile(PastedError& pasted) {
     pasted.wantsRerun = command.tool != Tool::CudaKernel;
 }
 
-/// The newest installed compiler of that kind, up to `newest`, that is not the one that failed.
+/// Returns the newest installed compiler of that kind, up to `newest`, that is not the one that failed.
 const HostCompiler* installed(const PastedError& pasted, HostCompiler::Kind kind, int newest = INT_MAX) {
     const HostCompiler* best = nullptr;
     for (const HostCompiler& compiler : pasted.hostCompilers)
@@ -85,7 +85,7 @@ const HostCompiler* installed(const PastedError& pasted, HostCompiler::Kind kind
     return best;
 }
 
-/// The capability of the card that the text names, or 0.
+/// Returns the capability of the card that the text names, or 0.
 int namedCapability(std::string_view text) {
     for (const std::string_view marker :
          {"compute capability of", "compute capability", "cuda capability", "current target is"})
@@ -113,7 +113,7 @@ bool dropGencodes(PastedCommand& command, int target, bool isDropped) {
     return true;
 }
 
-/// The toolkit's version where a path or a banner in the text gives it, or 0.
+/// Returns the toolkit's version where a path or a banner in the text gives it, or 0.
 int namedToolkit(std::string_view text) {
     for (const std::string_view marker : {"cuda-", "cuda\\v", "cuda/v", "release "})
         if (const int version = parseCudaVersion(wordAfter(text, marker)); version >= cudaReleases().front().version)
@@ -121,7 +121,7 @@ int namedToolkit(std::string_view text) {
     return 0;
 }
 
-/// The number that is the last word of `text`.
+/// Returns the number that is the last word of `text`.
 std::optional<int> numberEnding(std::string_view text) {
     text = trimmed(text);
     return parseNumber<int>(text.substr(text.find_last_not_of(kDigits) + 1));

@@ -50,7 +50,7 @@ Findings faultsOf(const PastedCommand& command) {
     return findings;
 }
 
-/// The same PTX from NVRTC. Empty where the command does not make PTX.
+/// Returns the same PTX from NVRTC. It is empty where the command does not make PTX.
 CommandLine withoutHostCompiler(const PastedCommand& command) {
     const std::vector<std::string> sources = command.filesWith(".cu");
     if (sources.empty() || std::ranges::count(command.words, "-ptx") + std::ranges::count(command.words, "--ptx") == 0)
@@ -67,7 +67,7 @@ CommandLine withoutHostCompiler(const PastedCommand& command) {
     return words;
 }
 
-/// For the shell that the command came from, which still expands what it was meant to.
+/// Spells the command for the shell that it came from, which still expands what it was meant to.
 std::string forOwnShell(const CommandLine& words, const PastedCommand& origin, bool isWindows) {
     return join(words, " ", [&](const std::string& word) {
         if (const auto typed = origin.expansions.find(word); typed != origin.expansions.end()) return typed->second;

@@ -16,8 +16,8 @@ struct Explanation {
     std::vector<SpelledCommand> commands;
 };
 
-/// The cause of an error from nvcc, mexcuda, MATLAB or the driver, pasted with or without its command. It reads only
-/// the text, and runs nothing from it.
+/// Returns the cause of an error from nvcc, mexcuda, MATLAB or the driver, pasted with or without its command. It reads
+/// only the text, and runs nothing from it.
 Explanation explainError(std::string_view text, std::span<const HostCompiler> hostCompilers = findHostCompilers());
 
 } // namespace wd

@@ -38,7 +38,7 @@ constexpr auto kComplaints = std::to_array<std::string_view>({
     "Failed to preprocess host compiler properties",
 });
 
-/// The number that follows `marker`, or 0.
+/// Returns the number that follows `marker`, or 0.
 int numberAfter(std::string_view text, std::string_view marker) {
     const std::size_t at = text.find(marker);
     return at == std::string_view::npos ? 0 : leadingNumber(text.substr(at + marker.size()));

@@ -13,20 +13,20 @@ struct HostCompiler {
     std::string path;
     int version = 0; ///< The major version, or _MSC_VER.
 
-    /// "GCC 12", "Visual Studio 2022 (MSVC 19.40)"
+    /// Returns text such as "GCC 12", "Visual Studio 2022 (MSVC 19.40)".
     std::string name() const;
 };
 
 /// The one that nvcc takes unasked comes first. `vswhereOutput` is that of `vswhere -products * -format text`.
 std::vector<HostCompiler> findHostCompilers(const Machine& machine = {}, std::string_view vswhereOutput = {});
 
-/// Why the toolkit's nvcc refuses this compiler, going by its crt/host_config.h or else by the version table. Empty
-/// where it does not.
+/// Returns why the toolkit's nvcc refuses this compiler, going by its crt/host_config.h or else by the version table.
+/// It is empty where it does not.
 std::string whyRefused(const HostCompiler& compiler, const Toolkit& toolkit);
 
 /// Fails where -ccbin names no compiler, or names it in a way that nvcc's shell would misread.
 Result<void> checkCcbin(const std::string& ccbin);
-/// Where the log of a failed nvcc blames the host compiler.
+/// Returns a finding where the log of a failed nvcc blames the host compiler.
 std::optional<Finding> hostCompilerFault(std::string_view log, const Toolkit& toolkit, const std::string& ccbin);
 
 } // namespace wd

@@ -14,14 +14,14 @@ struct Machine {
     std::filesystem::path top = "/"; ///< What a pattern's leading slash stands for.
     std::function<std::string(const char*)> variable = environmentVariable;
 
-    /// The existing paths that match. A pattern may start with $NAME, which stands for a variable's value, or for each
-    /// folder of $PATH; each later part may hold one *.
+    /// Returns the existing paths that match. A pattern may start with $NAME, which stands for a variable's value, or
+    /// for each folder of $PATH; each later part may hold one *.
     std::vector<std::filesystem::path> find(std::string_view pattern) const;
-    /// Warpdesk's own folder in the user's data folder.
+    /// Returns Warpdesk's own folder in the user's data folder.
     std::filesystem::path dataFolder() const;
 };
 
-/// The existing paths below `folder` that match `pattern`, each of whose parts may hold one *.
+/// Returns the existing paths below `folder` that match `pattern`, each of whose parts may hold one *.
 std::vector<std::filesystem::path> findBelow(const std::filesystem::path& folder, std::string_view pattern);
 
 } // namespace wd

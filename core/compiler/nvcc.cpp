@@ -55,7 +55,7 @@ void refuseUnless(bool isPlain, std::string_view text) {
               "Give macros with -D and folders with -I, where any character will do, or compile with NVRTC.");
 }
 
-/// Options with the same effect that hold only plain text.
+/// Returns options with the same effect that hold only plain text.
 CompileOptions stageOptions(const CompileOptions& given, Staging& staging) {
     CompileOptions options = given;
     options.extra.clear();

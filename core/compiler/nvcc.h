@@ -4,7 +4,7 @@
 
 namespace wd {
 
-/// The command by which a user gets the PTX of `source` from nvcc, beside the source.
+/// Returns the command by which a user gets the PTX of `source` from nvcc, beside the source.
 CommandLine nvccCommand(const Toolkit& toolkit, const std::string& source, const CompileOptions& options);
 
 /// Runs the toolkit's nvcc on one file of `sources`.

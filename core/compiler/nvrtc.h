@@ -14,7 +14,7 @@ class Nvrtc {
 public:
     static Result<Nvrtc> load(const Toolkit& toolkit);
 
-    /// One file of `sources`.
+    /// Compiles one file of `sources`.
     Compilation compile(const TextFile& file, const Sources& sources) const;
 
 private:

@@ -98,7 +98,7 @@ std::vector<Word> splitWords(std::string_view line) {
     return words;
 }
 
-/// The string literals among the arguments of a MATLAB call, from its opening parenthesis on.
+/// Returns the string literals among the arguments of a MATLAB call, from its opening parenthesis on.
 std::vector<std::string> stringArguments(std::string_view call) {
     std::vector<std::string> strings;
     for (std::size_t i = 0; i < call.size() && call[i] != ')'; ++i) {
@@ -115,7 +115,8 @@ std::vector<std::string> stringArguments(std::string_view call) {
     return strings;
 }
 
-/// How many words from `first` on are one path. A file's ends at its extension, and a folder's before the next file.
+/// Returns how many words from `first` on are one path. A file's ends at its extension, and a folder's before the next
+/// file.
 std::size_t lengthOfPath(std::span<const Word> words, std::size_t first, bool isFolder) {
     if (words[first].isQuoted || namesFile(words[first].text)) return 1;
     std::size_t end = first + 1;
@@ -155,7 +156,7 @@ void takeArguments(PastedCommand& command, std::span<const Word> words) {
     }
 }
 
-/// What follows `$ `, `>> `, `!`, `C:\work>` or `user@host:~$ `, or stands in system('...').
+/// Returns what follows `$ `, `>> `, `!`, `C:\work>` or `user@host:~$ `, or stands in system('...').
 std::string withoutPrompt(std::string_view line, std::size_t programAt) {
     const std::string_view before = line.substr(0, programAt);
     if (const std::size_t call = before.find("system("); call != std::string_view::npos)

@@ -17,7 +17,7 @@ struct PastedCommand {
     std::map<std::string, std::string> expansions;
     bool hadTypography = false; ///< A word processor's dashes or quotes stood for plain ones.
 
-    /// The value of the first option that has one of `names`, given as `name value` or as `name=value`.
+    /// Returns the value of the first option that has one of `names`, given as `name value` or as `name=value`.
     std::string valueOf(std::initializer_list<std::string_view> names) const;
     /// Takes out such options, with their values.
     void remove(std::initializer_list<std::string_view> names);
@@ -26,12 +26,13 @@ struct PastedCommand {
     std::vector<std::string> filesWith(std::string_view extension) const;
 };
 
-/// The first line that runs nvcc or mexcuda, after any prompt of bash, cmd.exe or MATLAB; or else a call of CUDAKernel.
+/// Returns the first line that runs nvcc or mexcuda, after any prompt of bash, cmd.exe or MATLAB; or else a call of
+/// CUDAKernel.
 std::optional<PastedCommand> findCommand(std::string_view text);
 
-/// With plain dashes, quotes and spaces.
+/// Returns the text with plain dashes, quotes and spaces.
 std::string withoutTypography(std::string_view text);
-/// Whether the text holds a drive letter, or a name that only Windows has.
+/// Returns whether the text holds a drive letter, or a name that only Windows has.
 bool isFromWindows(std::string_view text);
 
 } // namespace wd

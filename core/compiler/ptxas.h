@@ -14,11 +14,11 @@ struct Assembly {
     std::string assembler; ///< "ptxas 13.0"
 };
 
-/// For a target such as "sm_90", with the toolkit that `options` choose. It fails only where there is no ptxas
-/// as new as the PTX.
+/// Assembles for a target such as "sm_90", with the toolkit that `options` choose. It fails only where there is no
+/// ptxas as new as the PTX.
 Result<Assembly> assemble(const TextFile& ptx, const std::string& target, const CompileOptions& options);
 
-/// nvdisasm's listing of the code, with the PTX line of each instruction.
+/// Returns nvdisasm's listing of the code, with the PTX line of each instruction.
 Result<std::string> disassemble(std::string_view cubin);
 
 } // namespace wd

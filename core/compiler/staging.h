@@ -6,7 +6,7 @@
 
 namespace wd {
 
-/// Whether nvcc can put a path between double quotes for its shell, and in one of its comma-separated lists.
+/// Returns whether nvcc can put a path between double quotes for its shell, and in one of its comma-separated lists.
 bool isPlainPath(std::string_view path);
 
 /// A temporary view of the disk for nvcc, which reads only files and hands their names to a shell. Unsaved text stands
@@ -17,17 +17,17 @@ public:
 
     /// Makes `file.path` read as `file.text`. Call it for every file before the next two.
     void overlay(const TextFile& file);
-    /// The plain path by which nvcc should read a folder or a file.
+    /// Returns the plain path by which nvcc should read a folder or a file.
     std::string folderPath(const std::string& folder);
     std::string filePath(const TextFile& file);
 
-    /// With the user's paths in place of ours.
+    /// These put the user's paths in place of ours.
     std::string restoreLog(std::string log) const;
     std::string restorePtx(std::string ptx) const;
 
 private:
     std::filesystem::path mirror() const { return folder() / "view"; }
-    /// The folder's twin in the mirror: a real folder of links to all that the original holds.
+    /// Returns the folder's twin in the mirror: a real folder of links to all that the original holds.
     std::filesystem::path openTwin(const std::filesystem::path& original);
 
     TemporaryFolder m_folder;

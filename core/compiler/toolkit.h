@@ -16,33 +16,33 @@ struct Toolkit {
     std::string origin;   ///< How it was found: "CUDA_PATH", "conda".
     bool isSpare = false; ///< Fetched for an older destination, and so the default only where no other will do.
 
-    /// "CUDA 12.6"
+    /// Returns text such as "CUDA 12.6".
     std::string name() const;
     /// NVRTC before 11.2 lacks calls that Warpdesk needs.
     bool hasUsableNvrtc() const { return !nvrtc.empty() && version >= 11020; }
 };
 
-/// What is in one folder, going by the names of its files.
+/// Returns what is in one folder, going by the names of its files.
 std::optional<Toolkit> toolkitAt(const std::filesystem::path& folder, System system = System::Linux);
-/// All of a machine's, the preferred first. Where WARPDESK_CUDA is set, only that folder is looked at.
+/// Lists a machine's toolkits, the preferred first. Where WARPDESK_CUDA is set, only that folder is looked at.
 std::vector<Toolkit> discoverToolkits(const Machine& machine = {});
-/// This machine's. The search is made once, and again after a toolkit has been fetched.
+/// Lists this machine's toolkits. The search is made once, and again after a toolkit has been fetched.
 std::vector<Toolkit> installedToolkits();
-/// Those of them that have NVRTC.
+/// Lists the installed toolkits that have NVRTC.
 std::vector<Toolkit> findToolkits();
-/// Where scripts/install and fetchCompiler() put NVIDIA's wheels.
+/// Returns where scripts/install and fetchCompiler() put NVIDIA's wheels.
 std::filesystem::path fetchedCompilerFolder(const Machine& machine = {});
 /// Each folder in it holds the wheels of one spare toolkit.
 std::filesystem::path spareToolkitsFolder(const Machine& machine = {});
 
-/// The one that the options name by its folder or version; or else the first that has their backend, whose PTX their
-/// driver loads, and that can compile for their device.
+/// Returns the one that the options name by its folder or version; or else the first that has their backend, whose PTX
+/// their driver loads, and that can compile for their device.
 Result<Toolkit> chooseToolkit(const CompileOptions& options, std::span<const Toolkit> toolkits = installedToolkits());
 
 QuickFix chooseToolkitFix(const Toolkit& toolkit);
 QuickFix chooseTargetFix(int target);
 
-/// resources/standins: what NVRTC and libclang read in place of the host's standard headers.
+/// Returns resources/standins, which NVRTC and libclang read in place of the host's standard headers.
 std::span<const EmbeddedFile> standInHeaders();
 /// The stand-in that is included before any source, for what nvcc declares unasked.
 constexpr const char* kPreludeHeader = "warpdesk_prelude.h";

@@ -91,7 +91,7 @@ fs::path firstBelow(const fs::path& root, std::span<const std::string_view> patt
     return {};
 }
 
-/// From libnvrtc-builtins.so.12.6 or nvrtc-builtins64_126.dll.
+/// Reads the version from libnvrtc-builtins.so.12.6 or nvrtc-builtins64_126.dll.
 int versionBeside(const fs::path& nvrtc, std::string_view builtins) {
     int version = 0;
     for (const fs::path& file : findBelow(nvrtc.parent_path(), builtins)) {

@@ -20,27 +20,27 @@ struct MatlabRelease {
     int cudaVersion = 0;
 };
 
-/// The oldest first.
+/// Lists the releases, the oldest first.
 std::span<const CudaRelease> cudaReleases();
 std::span<const MatlabRelease> matlabReleases();
 
-/// The newest known release that is not past `version`, or else the oldest.
+/// Returns the newest known release that is not past `version`, or else the oldest.
 const CudaRelease& cudaRelease(int version);
-/// The first release that writes or loads this PTX. Null where the PTX is newer than all.
+/// Returns the first release that writes or loads this PTX. It is null where the PTX is newer than all.
 const CudaRelease* firstReleaseWith(ptx::Version version);
-/// "R2020a", in any case and with or without its R. Null for an unknown one.
+/// Takes "R2020a" in any case, with or without its R. Returns null for an unknown one.
 const MatlabRelease* findMatlabRelease(std::string_view name);
 
-/// "12.6"
+/// Returns text such as "12.6".
 std::string cudaName(int version);
-/// From "12.6", "12.6.85" or "12"; 0 for anything else.
+/// Reads "12.6", "12.6.85" or "12". Returns 0 for anything else.
 int parseCudaVersion(std::string_view text);
 
-/// The architectures that a release compiles for, ascending: 50 for sm_50.
+/// Returns the architectures that a release compiles for, ascending: 50 for sm_50.
 std::vector<int> targetsOf(int cudaVersion);
-/// The newest of `targets` whose PTX a card can run, or 0.
+/// Returns the newest of `targets` whose PTX a card can run, or 0.
 int newestTargetFor(std::span<const int> targets, int capability);
-/// "CUDA 11.8 or later", "CUDA 12.9 or earlier"; empty where no release has the architecture.
+/// Returns text such as "CUDA 11.8 or later", "CUDA 12.9 or earlier"; empty where no release has the architecture.
 std::string releasesFor(int target);
 
 /// Where PTX is to be loaded. What is left empty does not matter.
@@ -49,16 +49,16 @@ struct Destination {
     int capability = 0;
     int driverVersion = 0;
 
-    /// The newest CUDA release whose PTX suits both the driver and MATLAB; 0 where any does.
+    /// Returns the newest CUDA release whose PTX suits both the driver and MATLAB; 0 where any does.
     int newestCuda() const;
-    /// Whether that release can compile for it.
+    /// Returns whether that release can compile for it.
     bool accepts(int cudaVersion) const;
 
     bool operator==(const Destination&) const = default;
     void serialize(auto& archive) { archive(matlabRelease, capability, driverVersion); }
 };
 
-/// ptx-too-new and target-too-new, with remedies from the toolkits that are installed.
+/// Reports ptx-too-new and target-too-new, with remedies from the toolkits that are installed.
 Findings checkPtxFor(ptx::Version version, int targetNumber, const std::string& ptxName,
                      const Destination& destination);
 

@@ -14,7 +14,7 @@ Result<Toolkit> installWheels(const CommandLine& wanted, const std::filesystem::
 /// `wheelFolder`.
 Result<Toolkit> fetchCompiler(const std::filesystem::path& wheelFolder = {}, const Machine& machine = {});
 
-/// A `toolkit-missing` error that offers both.
+/// Returns a `toolkit-missing` error that offers both.
 Finding compilerMissing(std::string message);
 
 } // namespace wd

@@ -14,7 +14,7 @@ std::string typeNameOf(ScalarType type) {
     return fmt::format("std::{}int{}_t", isSignedInteger(type) ? "" : "u", 8 * sizeOf(type));
 }
 
-/// Nothing for a value that has no plain literal.
+/// Returns nothing for a value that has no plain literal.
 std::optional<std::string> literalOf(ScalarType type, std::uint64_t bits) {
     if (type == ScalarType::Bool) return std::to_string(bits);
     const std::string text = toText(type, bits);

@@ -10,7 +10,7 @@ namespace wd {
 
 enum class ExportTarget : std::uint8_t { Matlab, Mex, Cupy, Cpp };
 
-/// As --to takes them, in the order of ExportTarget.
+/// The names that --to takes are in the order of ExportTarget.
 inline constexpr std::array<std::string_view, 4> kExportTargetNames{"matlab", "mex", "cupy", "cpp"};
 
 /// A buffer, or a __constant__ or __device__ variable.

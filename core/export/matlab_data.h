@@ -8,9 +8,9 @@ namespace wd::exporting {
 
 /// MATLAB has no halves on the GPU, so those travel as their bits.
 ScalarType matlabTypeFor(ScalarType type);
-/// "single"
+/// Returns text such as "single".
 std::string matlabClassOf(ScalarType type);
-/// "single(2.5)", or "int32([1 2 3])".
+/// Returns text such as "single(2.5)", or "int32([1 2 3])".
 std::string matlabLiteral(ScalarType type, std::span<const std::byte> bytes);
 
 /// An array with the class that the kernel's pointer asks for.
@@ -22,13 +22,13 @@ struct MatlabArray {
     BufferInfo info; ///< Column-major, with its bytes in the order that they have on the device.
 
     std::uint64_t count() const { return info.elementCount() / (info.isComplex ? 2 : 1); }
-    /// "data.x"
+    /// Returns text such as "data.x".
     std::string input() const;
-    /// A line that compares the variable of the array's name with Warpdesk's result.
+    /// Returns a line that compares the variable of the array's name with Warpdesk's result.
     std::string check() const;
 };
 
-/// STEM_data.mat and STEM_expected.mat, and the script around `body` that loads them and ends with its verdict.
+/// Adds STEM_data.mat and STEM_expected.mat, and the script around `body` that loads them and ends with its verdict.
 void writeMatlabScript(Bundle& bundle, const std::string& fileName, const std::string& body,
                        std::span<const MatlabArray> arrays);
 

@@ -45,7 +45,7 @@ private:
     std::size_t m_baseline = 0;
 };
 
-/// For a run that has finished.
+/// Describes a run that has finished.
 History::Entry historyEntryOf(const RunReport& run, std::span<const Measurement> launches);
 
 } // namespace wd

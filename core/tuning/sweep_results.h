@@ -31,7 +31,7 @@ struct Trial {
     bool isUsable() const { return status <= Status::Unchecked; }
 };
 
-/// "correct", "compile-error"
+/// Returns text such as "correct", "compile-error".
 std::string_view nameOf(Trial::Status status);
 
 /// One kernel's times across the problem's sizes.
@@ -53,20 +53,21 @@ struct SweepResults {
     std::vector<Trial> trials;
     std::vector<Trial> otherTrials; ///< A resumed table's rows for variants outside the space. They stay in the table.
 
-    /// The space's variants that have no trial.
+    /// Returns the space's variants that have no trial.
     std::vector<Variant> pending() const;
     /// Takes over the trials of an earlier sweep that hold for this one.
     void resume(const SweepResults& earlier);
-    /// The fastest that is not wrong. Across sizes, it is the values with the least geometric mean, at their last size.
+    /// Returns the fastest trial that is not wrong. Across sizes, it is the values with the least geometric mean, at
+    /// their last size.
     const Trial* best() const;
-    /// For each launch, and each combination of the other constants. None unless the sweep is across sizes.
+    /// Returns a curve for each launch and each combination of the other constants, if the sweep is across sizes.
     std::vector<SizeCurve> curves() const;
-    /// "38 correct, 2 timeout. The fastest is BM = 64, at 1.2 ms."
+    /// Returns text such as "38 correct, 2 timeout. The fastest is BM = 64, at 1.2 ms."
     std::string summary() const;
 
     CsvRow csvHeader() const;
     std::string toCsv() const;
-    /// resume(), from what toCsv() wrote.
+    /// Resumes from a table that toCsv() wrote.
     Result<void> resumeFromCsv(const TextFile& file);
 };
 

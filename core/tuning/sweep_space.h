@@ -6,7 +6,7 @@ namespace wd {
 
 /// A project's [sweep] table.
 struct SweepSpec {
-    /// By constant, its values: "16, 32, 64", "1..8", "32..256 + 32" or "32..1024 * 2".
+    /// Each constant has its values, such as "16, 32, 64", "1..8", "32..256 + 32" or "32..1024 * 2".
     Settings values;
     std::vector<std::string> constraints;
     std::string across;       ///< A constant that is the problem's size, not something to tune.
@@ -30,17 +30,17 @@ struct SweepSpace {
     std::uint64_t allowedCount = 0; ///< By the constraints.
     std::vector<Variant> variants;  ///< Those to try.
 
-    /// "144 combinations, of which 60 meet the constraints; 20 of those are tried."
+    /// Returns text such as "144 combinations, of which 60 meet the constraints; 20 of those are tried."
     std::string summary() const;
-    /// "BM = 64, BN = 32". The problem's size is left out of this and the next, unless `withSize`.
+    /// Returns text such as "BM = 64, BN = 32". The problem's size is left out of this and the next, unless `withSize`.
     std::string describe(const Variant& variant, bool withSize = true) const;
     void apply(const Variant& variant, Project& project, bool withSize = true) const;
 };
 
-/// Compiles nothing.
+/// Lists the variants, and compiles nothing.
 Result<SweepSpace> enumerate(const Project& project, const SweepSpec& spec);
 
-/// "64", not "64.0" or "6.4e1".
+/// Returns text such as "64", not "64.0" or "6.4e1".
 std::string valueText(double value);
 
 } // namespace wd

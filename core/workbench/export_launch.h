@@ -8,7 +8,7 @@ namespace wd {
 struct ExportRequest {
     ExportTarget target = ExportTarget::Matlab;
     std::filesystem::path folder;
-    /// Into the plan's launches. By default, the first that is no reference.
+    /// An index into the plan's launches. The default is the first that is no reference.
     std::optional<std::size_t> launch;
     WriteGuard guard; ///< The files that the build and the plan read are added to its inputs.
 };

@@ -131,7 +131,7 @@ private:
             m_outline = readOutline(withInstances);
     }
 
-    /// Null where every kernel is wanted alike.
+    /// Returns null where every kernel is wanted alike.
     const ptx::Function* chooseKernel(const std::optional<Prototype>& typed) const {
         if (const auto named = m_build.instances.find(m_request.kernel); named != m_build.instances.end())
             if (const ptx::Function* instance = m_module.findFunction(named->second)) return instance;

@@ -58,7 +58,7 @@ struct Build {
     InputFiles inputs;
 
     const KernelSignature* chosenKernel() const { return chosen < kernels.size() ? &kernels[chosen] : nullptr; }
-    /// "NVRTC 13.0, sm_90, PTX 9.0"
+    /// Returns text such as "NVRTC 13.0, sm_90, PTX 9.0".
     std::string provenance() const;
 
     void serialize(auto& archive) {

@@ -12,7 +12,7 @@
 
 namespace wd {
 
-/// See fetchCompiler(). Here it can be stopped.
+/// Runs fetchCompiler() in the server, where it can be stopped.
 struct FetchCompilerRequest {
     using Reply = std::string; ///< The folder that it is in now.
 
@@ -27,7 +27,7 @@ using BuildProtocol = std::variant<BuildRequest, CompletionRequest, CallTipReque
 /// Answers requests until the client goes away.
 void serveBuilds(const Channel& channel);
 
-/// For one request, and for the server together with the tools that it starts.
+/// These limits hold for one request, and for the server together with the tools that it starts.
 struct CompilerLimits {
     std::chrono::seconds time{300};
     std::uint64_t memoryBytes = std::uint64_t{4} << 30;
@@ -41,7 +41,7 @@ public:
 
     /// A stop request kills the process; the next call starts another.
     Build build(const BuildRequest& request, const std::stop_token& stop = {});
-    /// The same for any request of the protocol.
+    /// Does the same for any request of the protocol.
     template <class Request>
     Result<typename Request::Reply> ask(const Request& request, const std::stop_token& stop = {});
 

@@ -61,7 +61,7 @@ bool isCompileError(const Finding& finding) {
     return finding.code == Code::CompileError;
 }
 
-/// The name in `identifier "name" is undefined`.
+/// Returns the name in `identifier "name" is undefined`.
 std::string undefinedName(const Finding& finding) {
     const std::vector<std::string_view> parts = split(finding.message, '"');
     return parts.size() >= 3 && parts[0] == "identifier " && parts[2].starts_with(" is undefined")
@@ -180,8 +180,8 @@ private:
         if (m_view->instances != launched) result = compileView();
     }
 
-    /// The user's #include of a toolkit header in which the first error lies. An error there can also be the user's
-    /// own, met while a template is instantiated.
+    /// Returns the user's #include of a toolkit header in which the first error lies. An error there can also be the
+    /// user's own, met while a template is instantiated.
     std::optional<std::string> unreadableHeaderIn(const Compilation& result) const {
         const auto first = std::ranges::find_if(result.findings, isCompileError);
         if (first == result.findings.end() ||
@@ -203,7 +203,7 @@ private:
         return true;
     }
 
-    /// Empty where nvcc would only find the same slip, more slowly.
+    /// Returns nothing where nvcc would only find the same slip, more slowly.
     std::string whyNvcc(const Compilation& result) const {
         if (!hasErrors(result.findings))
             return m_view->missesInstances ? "a launch of a template kernel needs the host's headers" : "";

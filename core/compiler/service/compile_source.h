@@ -4,10 +4,10 @@
 
 namespace wd {
 
-/// The only file of `source`, by whichever way works: NVRTC as it is, NVRTC without its host code, or nvcc.
+/// Compiles the only file of `source` in whichever way works: NVRTC as it is, NVRTC without its host code, or nvcc.
 Compilation compileSource(const Sources& source);
 
-/// Going by this process's last compile of it.
+/// Judges by this process's last compile of the source.
 bool wouldGainFromPrecompiling(const std::string& path);
 /// Has NVRTC and libclang precompile its headers, if it would gain.
 void precompileSource(const Sources& source);

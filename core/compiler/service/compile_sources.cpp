@@ -11,7 +11,7 @@
 namespace wd {
 namespace {
 
-/// What one of several sources is compiled with: it gets only the instances of templates that it declares.
+/// Returns what one of several sources is compiled with: it gets only the instances of templates that it declares.
 std::vector<Sources> shareOut(const Sources& sources) {
     std::vector<Sources> shares;
     for (const TextFile& file : sources.files) {

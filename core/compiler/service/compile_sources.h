@@ -4,8 +4,8 @@
 
 namespace wd {
 
-/// All the sources, as one PTX module. NVRTC gets them without their host code; where that cannot work and no backend
-/// is named, nvcc gets them whole.
+/// Compiles all the sources into one PTX module. NVRTC gets them without their host code; where that cannot work and no
+/// backend is named, nvcc gets them whole.
 Compilation compileSources(const Sources& sources);
 
 /// Precompiles the headers of those sources whose last compile was slow for them. It takes seconds, or no time where

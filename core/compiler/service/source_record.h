@@ -12,7 +12,7 @@ struct SourceRecord {
 };
 
 std::string digestOf(const TextFile& source);
-/// The comments to append.
+/// Returns the comments to append.
 std::string recordText(const Sources& sources, const std::string& compiler);
 std::optional<SourceRecord> readSourceRecord(std::string_view ptx);
 

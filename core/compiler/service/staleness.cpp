@@ -11,7 +11,7 @@ namespace {
 
 using Evidence = std::optional<std::string>;
 
-/// Whether a mismatch could come from an edit, and not from building for another system.
+/// Returns whether a mismatch could come from an edit, and not from building for another system.
 bool suggestsEdit(const KernelSignature& kernel, const SignatureRow& row) {
     const PtxParam* actual = kernel.actualIn(row);
     const bool isWindowsLong = actual && actual->named && actual->named->kind == CType::Kind::Scalar &&
@@ -78,7 +78,7 @@ private:
                });
     }
 
-    /// The sources compiled as the PTX may have been.
+    /// Returns the sources compiled as the PTX may have been.
     Result<ptx::Module> compileLike(Backend backend, const std::vector<std::string>& options) const {
         Sources sources = m_sources;
         sources.options.backend = backend;
@@ -115,14 +115,14 @@ private:
         return isEdited ? Evidence("it records another text of the source") : std::nullopt;
     }
 
-    /// "Cuda compilation tools, release 13.0", or nothing for another maker's compiler.
+    /// Returns text such as "Cuda compilation tools, release 13.0", or nothing for another maker's compiler.
     static std::string releaseOf(const ptx::Module& module) {
         return module.producer.starts_with("Cuda compilation tools")
                    ? module.producer.substr(0, module.producer.rfind(','))
                    : "";
     }
 
-    /// Tells only where no backend, and no option that the PTX hints at, gives its code.
+    /// Gives evidence only where no backend, and no option that the PTX hints at, gives its code.
     Evidence fromCode() const {
         if (releaseOf(m_module).empty() || releaseOf(m_module) != releaseOf(*m_fresh) || mayDependOnDefines())
             return std::nullopt;
