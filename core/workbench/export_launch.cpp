@@ -89,10 +89,19 @@ std::size_t stepToExport(const RunPlan& plan, std::optional<std::size_t> launch)
     return static_cast<std::size_t>(found - plan.steps.begin());
 }
 
-/// Returns the PTX from its address size on, which leaves out its version and its target.
-std::string_view codeOf(const Build& build) {
-    const std::string_view text = build.ptx.text;
-    return text.substr(std::min(text.find(".address_size"), text.size()));
+/// Returns the PTX of the build's kernels, and of all the functions and variables that they can reach.
+std::string codeOf(const Build& build) {
+    const ptx::Module module = require(ptx::parse(build.ptx.text, build.ptx.path));
+    std::string code;
+    const auto add = [&](const auto* part) {
+        code.append(build.ptx.text, part->range.begin, part->range.end - part->range.begin);
+    };
+    for (const KernelSignature& kernel : build.kernels) {
+        const ptx::Module::Reach reach = module.reachFrom(*module.findFunction(kernel.entry));
+        std::ranges::for_each(reach.functions, add);
+        std::ranges::for_each(reach.variables, add);
+    }
+    return code;
 }
 
 } // namespace

@@ -40,7 +40,7 @@ private slots:
         put("n.h", "#define STEP 1\n");
         put("k.cu",
             "#include \"n.h\"\n__global__ void add(float* a, float* x) { a[threadIdx.x] = x[threadIdx.x] + STEP; }");
-        put("x.csv", "1\n2\n");
+        put("x.csv", "1.0\n2.0\n");
         put("p.warpdesk",
             "format = 1\nsources = ['k.cu']\nconstants.n = 2\nbuffers.a.shape = 'n'\nbuffers.x.file = 'x.csv'\n"
             "[[launch]]\ngrid = 1\nblock = 2\n[[expect]]\nbuffer = 'a'\nvalue = 'x[i] + 1'\n");
