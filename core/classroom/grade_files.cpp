@@ -42,6 +42,17 @@ std::string nameInTable(const Submission& submission, std::span<const CsvRow> ro
     return submission.student;
 }
 
+CsvRow rowOf(const std::string& name, const Grade& grade) {
+    const Checklist& checklist = grade.checklist;
+    return {name,
+            std::string(grade.result()),
+            std::to_string(checklist.count(Checklist::Outcome::Passed)),
+            std::to_string(checklist.checks.size()),
+            join(checklist.faults(), " "),
+            grade.remark(),
+            grade.submission.path};
+}
+
 std::string tableOf(std::span<const CsvRow> rows) {
     std::string csv = csvLine(kGradeColumns, "\r\n");
     for (const CsvRow& row : rows) csv += csvLine(row, "\r\n");
@@ -85,17 +96,9 @@ Result<std::vector<std::string>> writeGrades(const Project& project, std::span<c
         fs::create_directories(folder / "feedback", ignored);
         std::vector<std::string> paths{folder / "grades.csv"};
         for (std::size_t i = 0; i < grades.size(); ++i) {
-            const Checklist& checklist = grades[i].checklist;
-            const auto row =
-                std::ranges::find_if(rows, [&](const CsvRow& old) { return old.front() == trimmed(names[i]); });
-            (row == rows.end() ? rows.emplace_back()
-                               : *row) = {names[i],
-                                          std::string(grades[i].result()),
-                                          std::to_string(checklist.count(Checklist::Outcome::Passed)),
-                                          std::to_string(checklist.checks.size()),
-                                          join(checklist.faults(), " "),
-                                          grades[i].remark(),
-                                          grades[i].submission.path};
+            auto row = std::ranges::find_if(rows, [&](const CsvRow& old) { return old.front() == trimmed(names[i]); });
+            if (row == rows.end()) row = rows.emplace(row);
+            *row = rowOf(names[i], grades[i]);
         }
         require(writeFile(paths.front(), tableOf(rows)));
         for (std::size_t i = 0; i < grades.size(); ++i)

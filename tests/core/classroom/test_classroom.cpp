@@ -1,9 +1,9 @@
 #include "classroom/grade_files.h"
-#include "compiler/toolkit.h"
 #include "os/read_restriction.h"
 #include "project/project_file.h"
 #include "support/checks.h"
 #include "support/command_line.h"
+#include "support/installed.h"
 #include "support/paths.h"
 
 #include <QJsonArray>
@@ -204,7 +204,7 @@ private slots:
         const std::string lead = "#define i threadIdx.x\n__global__ void twice";
         course.write("class/bools.cu", lead + "(bool *out, const bool *in) {}");
         course.write("class/count.cu", lead + "(int *out) { out[i] = 2 * i; }");
-        course.write("class/floats.cu", lead + "(float *out, const float *in) { out[i] = 2 * in[i]; }");
+        course.write("class/floats.cu", lead + "(float *out, const float *in) { out[i] = 2 * i; }");
         course.write("class/kind.cu", lead + "(int *out, long in) { out[i] = 2 * i; }");
         course.write("class/renamed.cu", lead + "(unsigned *in, int *__restrict__ out) { in[i] = 2 * out[i]; }");
         course.write("class/zeroing.cu", lead + "(int *out, int *in) { in[i] = 0; }");
@@ -243,8 +243,8 @@ private slots:
     }
     void aCompileReadsOnlyItsOwnFiles() {
         QFETCH(QString, backend);
-        if (backend == "nvcc" && !(chooseToolkit({.backend = Backend::Nvcc}) &&
-                                   std::async(std::launch::async, [] { return restrictReadsTo({}); }).get()))
+        if (backend == "nvcc" &&
+            !(hasNvcc() && std::async(std::launch::async, [] { return restrictReadsTo({}); }).get()))
             QSKIP("There is no nvcc, or the system cannot confine it.");
         const Course course("[compile]\nbackend = '" + backend.toStdString() + "'\n");
         const std::string solution = course.write("teacher/twice.cu", kRight + "#warning secret\n");

@@ -2,6 +2,7 @@
 #include "compiler/precompiled_header.h"
 #include "compiler/service/build_service.h"
 #include "support/checks.h"
+#include "support/installed.h"
 
 using namespace wd;
 namespace fs = std::filesystem;
@@ -41,7 +42,7 @@ private slots:
     void listsEveryHeader() {
         QFETCH(bool, usesNvcc);
         QFETCH(QString, hostCode);
-        if (usesNvcc && !chooseToolkit({.backend = Backend::Nvcc})) QSKIP("There is no nvcc.");
+        if (usesNvcc && !test::hasNvcc()) QSKIP("There is no nvcc.");
         put("my lib/a.h", "#define NAME \"sub/b.h\"\n#include NAME\n");
         put("my lib/sub/b.h", "#define B 1100\n");
         put("unused.h", "");
@@ -96,7 +97,6 @@ private slots:
     }
 
     void remakesAPrecompiledHeader() {
-        if (require(chooseToolkit({})).version < 12080) QSKIP("NVRTC precompiles headers from 12.8.");
         const TextFile source = put("k.cu", "#include \"n.h\"\n__global__ void k(int* p) { *p = N; }");
         const auto compile = [&] { return compileFile(source, {.options = {.extra = {kPrecompileOption}}}); };
         const TextFile header = put("n.h", "#define N 1111\n");
