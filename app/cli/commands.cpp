@@ -78,6 +78,7 @@ void collectBuffers(Report& report, const RunReport& run, Player& session, const
     if (!options.outputFolder.empty()) fs::create_directories(options.outputFolder, ignored);
     for (const PlannedBuffer& buffer : run.buffers) {
         if (buffer.role == PlannedBuffer::Role::Expected) continue;
+        if (buffer.role == PlannedBuffer::Role::Variable && !namesProject(options) && !options.guess) continue;
         report.buffers.push_back({buffer, require(session.summarize(buffer.id, Stage::Output))});
         const fs::path path = outputPathOf(buffer, options);
         if (path.empty()) continue;
@@ -126,20 +127,14 @@ bool buildInto(Report& report, const Options& options, Goal goal, const DeviceIn
 
 RunPlan planFrom(const Options& options, const Build& build) {
     if (options.guess) return guessedPlan(options, build);
-    LaunchRequest request{{options.grid.value_or(Dim3{}), options.block.value_or(Dim3{}), options.sharedBytes}};
-    request.geometry.cluster = options.cluster.value_or(Dim3{});
-    request.options = options.run;
-    for (const std::string& text : options.arguments) {
-        Result<Value> value = parseValue(text);
-        if (!value) value.error().param = static_cast<int>(request.arguments.size());
-        request.arguments.push_back(require(std::move(value)));
-    }
+    LaunchFlags flags{{options.grid.value_or(Dim3{}), options.block.value_or(Dim3{}), options.sharedBytes,
+                       options.cluster.value_or(Dim3{})},
+                      options.arguments};
     for (const std::string& assignment : options.symbols) {
         const std::size_t equals = assignment.find('=');
-        request.symbols.emplace_back(trimmed(assignment.substr(0, equals)),
-                                     require(parseValue(assignment.substr(equals + 1))));
+        flags.symbols.emplace_back(trimmed(assignment.substr(0, equals)), assignment.substr(equals + 1));
     }
-    return require(packLaunch(request, build.ptx, *build.chosenKernel(), build.symbols));
+    return require(planLaunch(flags, build, options.run));
 }
 
 Report compileCommand(const Options& options) {

@@ -56,6 +56,7 @@ struct Geometry {
     std::uint64_t sharedBytes = 0; ///< Dynamic shared memory.
     Dim3 cluster;                  ///< The cluster's size in blocks. If it is 1, the kernel's __cluster_dims__ apply.
 
+    bool operator==(const Geometry&) const = default;
     void serialize(auto& archive) { archive(grid, block, sharedBytes, cluster); }
 };
 

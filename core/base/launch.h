@@ -4,7 +4,7 @@
 
 namespace wd {
 
-/// Names a buffer in the worker.
+/// Names a buffer of a run. A swap gives the name to other memory.
 using BufferId = std::uint32_t;
 
 /// Bytes as a kernel will see them, less the addresses of buffers, which only the device knows.
@@ -12,10 +12,9 @@ struct PackedValue {
     struct Pointer {
         std::uint64_t positionBytes = 0; ///< Where in `bytes` the address goes.
         BufferId buffer = 0;
-        std::uint64_t offsetBytes = 0; ///< From the buffer's start.
+        std::uint64_t offsetBytes = 0; ///< How far into the buffer it points.
 
         bool operator==(const Pointer&) const = default;
-        void serialize(auto& archive) { archive(positionBytes, buffer, offsetBytes); }
     };
 
     Bytes bytes;
@@ -28,40 +27,19 @@ struct PackedValue {
                                    addressOf(pointer.buffer) + pointer.offsetBytes);
         return filled;
     }
-    void serialize(auto& archive) { archive(bytes, pointers); }
-};
-
-/// The value that a __constant__ or __device__ variable starts with.
-struct SymbolValue {
-    std::string name; ///< As in the PTX.
-    PackedValue value;
-
-    void serialize(auto& archive) { archive(name, value); }
+    bool operator==(const PackedValue&) const = default;
 };
 
 struct RunOptions {
-    std::uint32_t repeat = 1;      ///< Timed launches, each from the same inputs.
-    std::uint32_t hostThreads = 0; ///< For the CPU device; 0 uses every core.
+    std::uint32_t repeat = 1;      ///< How often each launch is timed, always from the same memory.
+    std::uint32_t hostThreads = 0; ///< How many cores the CPU device may use. 0 means all.
     double timeoutSeconds = 0;     ///< 0 waits for ever.
-    bool sanitize = false;         ///< These two are the CPU device's, and make one launch on one host thread.
-    bool profile = false;
-    bool measure = false; ///< On a GPU, and unless `repeat` says how often: launch until the time is known.
-    bool flushL2 = false; ///< Before each timed launch.
+    bool sanitize = false;         ///< The CPU device checks each launch for bugs, on one host thread.
+    bool profile = false;          ///< The CPU device counts each launch's memory traffic, on one host thread.
+    bool measure = false;          ///< A GPU repeats each launch until its time is known, or `repeat` times.
+    bool flushL2 = false;          ///< A GPU clears its L2 cache before each timed launch.
 
     void serialize(auto& archive) { archive(repeat, hostThreads, timeoutSeconds, sanitize, profile, measure, flushL2); }
-};
-
-/// All that a device needs to run one kernel, but for the buffers' contents.
-struct Launch {
-    std::string ptx;
-    std::string ptxName; ///< What findings call the PTX.
-    std::string entry;
-    Geometry geometry;
-    std::vector<PackedValue> arguments;
-    std::vector<SymbolValue> symbols;
-    RunOptions options;
-
-    void serialize(auto& archive) { archive(ptx, ptxName, entry, geometry, arguments, symbols, options); }
 };
 
 } // namespace wd

@@ -146,8 +146,15 @@ struct LastWriter {
     void serialize(auto& archive) { archive(block, thread, where, writeCount); }
 };
 
-/// For each cell of a buffer. The block and thread are those that last wrote it or else last read it, as floats, with
-/// NaN for none.
+struct TraceResult {
+    std::optional<LastWriter> writer;
+    bool hasFinished = false; ///< No fault ended the launch early.
+
+    void serialize(auto& archive) { archive(writer, hasFinished); }
+};
+
+/// A touch map has a number for each cell of a buffer. The block and thread are those that last wrote it or else last
+/// read it, as floats, with NaN for none.
 enum class TouchMap : std::uint8_t { Reads, Writes, Block, Thread };
 constexpr std::size_t kTouchMaps = 4;
 

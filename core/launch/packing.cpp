@@ -42,23 +42,18 @@ bool canHold(const BufferInfo& info, const CType& wanted, std::string_view sourc
 
 class Packer {
 public:
-    PackedValue pack(const Value& value, const CType& type, const std::string& label, std::optional<int> param) {
+    PackedValue pack(const Value& value, const CType& type, const std::string& label) {
         if (type.sizeBytes > kMaxPackedBytes)
             raise(Code::Limit, fmt::format("{} is larger than {} MiB.", label, kMaxPackedBytes >> 20),
                   "Pass it as a buffer.");
         m_packed = {Bytes(type.sizeBytes)};
-        m_wholeLabel = label;
-        m_param = param;
         put(value, type, 0, label);
         return std::move(m_packed);
     }
 
-    std::vector<PlannedBuffer> takeBuffers() { return std::move(m_buffers); }
-
 private:
-    [[noreturn]] void reject(const std::string& label, Finding finding) const {
+    [[noreturn]] static void reject(const std::string& label, Finding finding) {
         finding.message = fmt::format("{}: {}", label, finding.message);
-        finding.param = m_param;
         throw Failure(std::move(finding));
     }
 
@@ -90,11 +85,9 @@ private:
         else if (const auto* address = std::get_if<Value::Address>(&value.is); address && type.kind == Kind::Pointer)
             m_packed.pointers.push_back({offsetBytes, address->buffer, address->offsetBytes});
         else if (type.kind == Kind::Pointer && recipe)
-            putPointer(*recipe, type, offsetBytes, label);
+            m_packed.pointers.push_back({offsetBytes});
         else if ((type.kind == Kind::Array || type.kind == Kind::Record) && fields)
             putFields(*fields, type, offsetBytes, label);
-        else if (recipe && (type.kind == Kind::Array || (type.kind != Kind::Pointer && !m_param)))
-            putContents(*recipe, type, offsetBytes, label);
         else if (type.kind != Kind::Pointer ||
                  !(std::holds_alternative<Value::Null>(value.is) || (number && number->text == "0")))
             rejectSort(value, type, label);
@@ -124,70 +117,8 @@ private:
         }
     }
 
-    /// Completes the recipe of a file.
-    BufferInfo inspect(BufferRecipe& recipe, const CType& contents, const std::string& label) const {
-        auto* file = std::get_if<FileBuffer>(&recipe);
-        if (file) {
-            const std::optional<BufferInfo> cell = layOutBuffer(contents, {1});
-            file->wanted = contents.uniformScalar();
-            // A table and an image are told what a cell holds. Other files keep the shape that they have.
-            if (cell && !cell->fields.empty() && (!cell->isUniform() || isImageFile(file->path)))
-                std::tie(file->wanted, file->options.cell) = std::pair(cell->type, cell);
-            file->info = orReject(label, describeDataFile(file->path, file->wanted, file->options));
-        }
-        const BufferInfo& info = file ? file->info : std::get<GeneratedBuffer>(recipe).info;
-        if (const Result<void> fits = checkElements(info, contents, file ? file->path : "the buffer"); !fits)
-            reject(label, fits.error());
-        return info;
-    }
-
-    void putPointer(const BufferRecipe& recipe, const CType& type, std::uint64_t offsetBytes,
-                    const std::string& label) {
-        const auto id = static_cast<BufferId>(m_buffers.size());
-        PlannedBuffer buffer{.id = id,
-                             .label = label,
-                             .param = label == m_wholeLabel ? m_param : std::nullopt,
-                             .recipe = recipe,
-                             .seed = id};
-        buffer.info = inspect(buffer.recipe, type.element(), label);
-        std::error_code ignored;
-        if (const auto* file = std::get_if<FileBuffer>(&recipe))
-            buffer.modified = std::filesystem::last_write_time(fileOf(file->path), ignored);
-        m_packed.pointers.push_back({offsetBytes, buffer.id});
-        m_buffers.push_back(std::move(buffer));
-    }
-
-    /// An array that is passed by value, or a variable, takes a buffer's bytes themselves.
-    void putContents(BufferRecipe recipe, const CType& type, std::uint64_t offsetBytes, const std::string& label) {
-        const bool isUntyped = type.uniformScalar() == ScalarType::U8;
-        const BufferInfo info = inspect(recipe, isUntyped ? CType{} : type, label);
-        if (info.sizeBytes() > type.sizeBytes)
-            reject(label,
-                   error(Code::ArgRange,
-                         fmt::format("it has {}, but is given {}.", counted(type.sizeBytes, "byte"), info.sizeBytes()),
-                         "Give fewer elements."));
-        const std::span<std::byte> to = std::span(m_packed.bytes).subspan(offsetBytes, info.sizeBytes());
-        if (const auto* file = std::get_if<FileBuffer>(&recipe))
-            std::ranges::copy(
-                orReject(label,
-                         orReject(label, openDataFile(file->path, file->wanted, file->options))->read(to.size())),
-                to.begin());
-        else
-            generate(std::get<GeneratedBuffer>(recipe).fill, info, 0, to);
-    }
-
     PackedValue m_packed;
-    std::string m_wholeLabel;
-    std::optional<int> m_param;
-    std::vector<PlannedBuffer> m_buffers;
 };
-
-/// With no prototype, a .u64 that the PTX does not explain is whatever it is given.
-CType typeFor(const Value& value, const CField& param, bool isOpen) {
-    const bool isAddress =
-        std::holds_alternative<BufferRecipe>(value.is) || std::holds_alternative<Value::Null>(value.is);
-    return isOpen && isAddress ? CType::pointerTo({}) : param.type;
-}
 
 } // namespace
 
@@ -233,38 +164,7 @@ bool mayBeAddress(const KernelSignature& kernel, std::size_t param) {
 }
 
 Result<PackedValue> packValue(const Value& value, const CField& param) {
-    return attempt([&] { return Packer().pack(value, param.type, param.name, 0); });
-}
-
-Result<RunPlan> packLaunch(const LaunchRequest& request, const TextFile& ptx, const KernelSignature& kernel,
-                           std::span<const Symbol> symbols) {
-    return attempt([&] {
-        for (const Finding& finding : findingsOf(kernel))
-            if (finding.severity == Severity::Error) throw Failure(finding);
-        const std::vector<CField> params = kernel.launchParams();
-        if (request.arguments.size() != params.size())
-            raise(Code::ArgCount,
-                  fmt::format("{} takes {}, but is given {}.", kernel.name, counted(params.size(), "argument"),
-                              request.arguments.size()),
-                  fmt::format("Give one value for each of: {}.", join(params, ", ", &CField::declaration)));
-
-        RunPlan plan{.ptx = ptx,
-                     .launches = {{kernel.name, kernel.entry}},
-                     .steps = {{.geometry = request.geometry}},
-                     .options = request.options};
-        Packer packer;
-        for (std::size_t i = 0; i < params.size(); ++i) {
-            const Value& value = request.arguments[i];
-            plan.steps[0].arguments.push_back(packer.pack(value, typeFor(value, params[i], mayBeAddress(kernel, i)),
-                                                          params[i].name, static_cast<int>(i)));
-        }
-        for (const auto& [name, value] : request.symbols) {
-            const Symbol& symbol = *require(findSymbol(name, symbols));
-            plan.symbols.push_back({symbol.ptxName, packer.pack(value, symbol.type, symbol.name, std::nullopt)});
-        }
-        plan.buffers = packer.takeBuffers();
-        return plan;
-    });
+    return attempt([&] { return Packer().pack(value, param.type, param.name); });
 }
 
 } // namespace wd

@@ -6,20 +6,8 @@
 
 namespace wd {
 
-/// One launch as the command line gives it.
-struct LaunchRequest {
-    Geometry geometry;
-    std::vector<Value> arguments;
-    std::vector<std::pair<std::string, Value>> symbols;
-    RunOptions options;
-};
-
-/// One argument alone.
+/// Lays out a value as its type says. `param.name` is what findings call it. A buffer's recipe stands for its address.
 Result<PackedValue> packValue(const Value& value, const CField& param);
-
-/// Gives each value its parameter's type and lays it out. Of a data file it reads only the header.
-Result<RunPlan> packLaunch(const LaunchRequest& request, const TextFile& ptx, const KernelSignature& kernel,
-                           std::span<const Symbol> symbols);
 
 Result<const Symbol*> findSymbol(const std::string& name, std::span<const Symbol> symbols);
 /// Fails unless a buffer can stand for memory of the type `wanted`, with no conversion. `source` names the buffer.

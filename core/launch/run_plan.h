@@ -5,6 +5,7 @@
 #include "os/files.h"
 
 #include <filesystem>
+#include <map>
 
 namespace wd {
 
@@ -32,6 +33,8 @@ struct PlannedBuffer {
     std::uint64_t seed = 0;
     Role role = Role::Buffer;
     std::string variable; ///< Its name in the PTX.
+    /// It is a variable whose first value holds addresses. Only the device knows that value, so there is no recipe.
+    bool keepsCompiledValue = false;
     std::vector<Patch> patches;
     std::vector<PackedValue::Pointer> pointers; ///< Those that it holds.
     std::vector<PlannedBuffer> sources;         ///< The buffers whose inputs its formulas read.
@@ -51,10 +54,12 @@ struct PlannedStep {
 struct PlannedLaunch {
     std::string kernel; ///< Demangled.
     std::string entry;
-    std::vector<std::pair<BufferId, BufferId>> swaps; ///< Each pair trades contents after each step.
+    std::vector<std::pair<BufferId, BufferId>> swaps; ///< Each pair trades names after each step.
     std::optional<double> operations;                 ///< Of one step.
     std::optional<double> bytes;                      ///< That one step reads and writes.
     bool isReference = false;
+    /// It has each buffer that the kernel may write, with the bytes of its smallest access there.
+    std::map<BufferId, std::uint64_t> writtenBuffers;
 };
 
 struct PlannedExpectation {
@@ -70,22 +75,11 @@ struct RunPlan {
     std::vector<PlannedBuffer> buffers; ///< Each at its id.
     std::vector<PlannedLaunch> launches;
     std::vector<PlannedStep> steps;
-    std::vector<SymbolValue> symbols; ///< Set anew before each step, unlike the variables among the buffers.
     std::vector<PlannedExpectation> expectations;
     RunOptions options;
     std::optional<BufferId> likeliestOutput;
     Findings findings; ///< The warnings and notes from planning, such as a row that a table skips.
 
-    /// As a device takes it.
-    Launch launchAt(std::size_t step) const {
-        return {.ptx = ptx.text,
-                .ptxName = ptx.path,
-                .entry = launches[steps[step].launch].entry,
-                .geometry = steps[step].geometry,
-                .arguments = steps[step].arguments,
-                .symbols = symbols,
-                .options = options};
-    }
     /// "reduce", or "launch 2 (heat), step 17".
     std::string describeStep(std::size_t step) const;
 };

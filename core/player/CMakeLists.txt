@@ -1,1 +1,1 @@
-warpdesk_library(player LINKS wd_build_service wd_launch wd_worker_client)
+warpdesk_library(player LINKS wd_launch wd_worker_client)

@@ -1,109 +1,55 @@
 #include "player/player.h"
 
-#include "launch/computed_buffer.h"
-#include "worker/remote_settings.h"
+#include "player/memory_budget.h"
+
+#include <cassert>
 
 namespace wd {
 namespace {
 
+using Clock = std::chrono::steady_clock;
+using Earlier = worker::StartRun::Earlier;
+
 constexpr std::uint32_t kSamplesOfLaterSteps = 3;
-
-void checkMemory(std::span<const PlannedBuffer> buffers, const DeviceInfo& device) {
-    // The worker keeps each buffer twice in the host's memory, whichever device runs.
-    std::uint64_t freeBytes =
-        std::min(device.limits.memoryBytes, device.remote.empty() ? physicalMemoryBytes() / 2 : UINT64_MAX);
-    for (const PlannedBuffer& buffer : buffers) {
-        if (buffer.info.sizeBytes() > freeBytes)
-            throw Failure(
-                {Code::Limit,
-                 Severity::Error,
-                 fmt::format("{} ({}) needs {} MiB, but only {} MiB are left for {}.", buffer.label,
-                             toText(buffer.info), buffer.info.sizeBytes() >> 20, freeBytes >> 20, device.name),
-                 "Use smaller buffers.",
-                 {},
-                 buffer.param});
-        freeBytes -= buffer.info.sizeBytes();
-    }
-}
-
-/// Earlier results take up to twice the memory again.
-bool hasRoomForEarlier(std::span<const PlannedBuffer> buffers) {
-    std::uint64_t totalBytes = 0;
-    for (const PlannedBuffer& buffer : buffers) totalBytes += buffer.info.sizeBytes();
-    return totalBytes <= physicalMemoryBytes() / 8;
-}
+/// A batch is meant to take this long. It spreads the cost of a request, and still lets progress be shown.
+constexpr std::chrono::duration<double> kBatchTime(0.25);
+constexpr std::size_t kLargestBatch = 1 << 14;
+constexpr double kFastestBatchGrowth = 32;
+/// A seek backwards leaves a checkpoint this many steps before its target, from which further ones start.
+constexpr std::size_t kCheckpointDistance = 32;
 
 } // namespace
 
-void Player::connect(const std::stop_token& stop) {
-    if (!require(m_worker.connect(stop))) return;
-    m_held.clear();
-    m_holdsPlan = false;
-    m_position = 0;
-}
-
-void Player::moveTo(const std::string& remoteName) {
-    m_worker.moveTo(remoteName.empty() ? std::nullopt : std::optional(require(remote::findRemote(remoteName))));
-}
-
-void Player::checkRemoteIsThere() {
-    if (const std::string name = m_worker.remoteName(); !name.empty() && !m_worker.isConnected())
-        raise(Code::DeviceError, fmt::format("The connection to {} has ended, and the buffers were there.", name),
-              "Run again: Warpdesk connects anew and sends the inputs again.");
-}
-
 Result<std::vector<DeviceInfo>> Player::devices(bool withGpus) {
     return attempt([&] {
-        moveTo({});
-        connect();
+        m_worker.moveTo(std::nullopt);
+        require(m_worker.connect());
         return require(m_worker.ask(worker::ListDevices{withGpus}));
     });
 }
 
-Result<DeviceInfo> Player::findDevice(const std::string& address, const std::stop_token& stop) {
-    return attempt([&] {
-        const bool isLocal = address.empty() || address == kCpuDeviceId || address.starts_with("cuda:");
-        const std::string machine = isLocal ? "" : address.substr(0, address.find('/'));
-        const std::string id = isLocal ? address : address.substr(std::min(machine.size() + 1, address.size()));
-        moveTo(machine);
-        connect(stop);
-        std::vector<DeviceInfo> all = require(m_worker.ask(worker::ListDevices{id != kCpuDeviceId}, stop));
-        for (DeviceInfo& device : all) device.remote = machine;
-        const auto found = id.empty() ? all.begin() : std::ranges::find(all, id, &DeviceInfo::id);
-        if (found != all.end()) return *found;
-        raise(Code::DeviceError,
-              fmt::format("There is no device {}{}.", address,
-                          all.size() > 1 ? ""
-                          : isLocal      ? ": no NVIDIA driver offers a GPU here"
-                                         : ": no NVIDIA driver offers a GPU there"),
-              fmt::format("Choose one of: {}.", join(all, ", ", &DeviceInfo::address)));
-    });
-}
-
-RunReport Player::run(const Build& build, const LaunchRequest& request, const DeviceInfo& device,
-                      const std::stop_token& stop, const ProgressReport& onProgress) {
-    const KernelSignature* kernel = build.chosenKernel();
-    Result<RunPlan> plan =
-        kernel ? packLaunch(request, build.ptx, *kernel, build.symbols)
-               : fail(Code::NoEntries, "There is no kernel to run.", "Correct the errors in the source first.");
-    if (!plan) return {.findings = {plan.error()}, .device = device, .geometry = request.geometry};
-    return run(std::move(*plan), device, stop, onProgress);
-}
-
 RunReport Player::run(RunPlan plan, const DeviceInfo& device, const std::stop_token& stop,
                       const ProgressReport& onProgress) {
-    RunReport report{.device = device,
-                     .geometry = plan.steps.empty() ? Geometry{} : plan.steps.front().geometry,
-                     .plan = std::make_shared<const RunPlan>(std::move(plan))};
-    report.launches.resize(report.plan->launches.size());
-    report.findings = report.plan->findings;
+    RunReport blank{.findings = plan.findings,
+                    .device = device,
+                    .geometry = plan.steps.empty() ? Geometry{} : plan.steps.front().geometry,
+                    .plan = std::make_shared<const RunPlan>(std::move(plan))};
+    blank.launches.resize(blank.plan->launches.size());
+    RunReport report = blank;
     const Result<void> outcome = attempt([&] {
         adopt(report.plan, device, stop);
-        report.buffers = m_plan->buffers;
-        runSteps(report, stop, onProgress);
+        report.buffers = blank.buffers = report.plan->buffers;
+        record(report, SIZE_MAX, stop, onProgress);
+        if (report.hasFaultInBatch()) {
+            // A GPU does not say which launch of a batch went wrong, so that batch is played again step by step.
+            RunReport second = blank;
+            start(device.id, Earlier::Keep, stop);
+            record(second, report.stepsDone, stop, onProgress);
+            if (hasErrors(second.findings)) report = std::move(second);
+        }
         if (hasErrors(report.findings)) return;
         report.hasOutputs = true;
-        for (const auto& [buffer, expected, tolerance, where] : m_plan->expectations)
+        for (const auto& [buffer, expected, tolerance, where] : report.plan->expectations)
             report.add(require(m_worker.ask(worker::Compare{{{buffer}, {expected}, tolerance}}, stop)));
     });
     if (!outcome) {
@@ -114,151 +60,182 @@ RunReport Player::run(RunPlan plan, const DeviceInfo& device, const std::stop_to
     return report;
 }
 
-void Player::runSteps(RunReport& report, const std::stop_token& stop, const ProgressReport& onProgress) {
-    const std::size_t count = m_plan->steps.size();
-    const double allowedSeconds = m_plan->options.timeoutSeconds;
-    const auto start = std::chrono::steady_clock::now();
-    while (report.stepsDone < count && !hasErrors(report.findings)) {
-        if (allowedSeconds > 0 && report.stepsDone > 0 && !m_plan->options.measure &&
-            std::chrono::steady_clock::now() - start >
-                std::chrono::duration<double>(allowedSeconds * m_plan->options.repeat))
-            throw Failure(timeoutFinding(allowedSeconds));
-        const auto overAll = [&, done = static_cast<double>(report.stepsDone)](double fraction) {
-            if (onProgress) onProgress((done + fraction) / static_cast<double>(count));
-        };
-        if (report.stepsDone > 0 && report.stepsDone % ceilDivide(count, 100) == 0) overAll(0);
-        Result<RunResult> result = attempt([&] { return runNextStep(m_plan->options, stop, overAll); });
-        if (!result && count > 1 && result.error().code != Code::Stopped)
-            result.error().message =
-                fmt::format("In {}: {}", m_plan->describeStep(report.stepsDone), result.error().message);
-        report.add(require(std::move(result)));
-    }
+/// Plays every step into the report, until one fails. From `firstLoneStep` on, no steps share a batch.
+void Player::record(RunReport& report, std::size_t firstLoneStep, const std::stop_token& stop,
+                    const ProgressReport& onProgress) {
+    const std::size_t count = plan().steps.size();
+    const RunOptions& options = plan().options;
+    const Clock::time_point begin = Clock::now();
+    const ProgressReport overAll = [&](double stepsDone) {
+        if (onProgress) onProgress(stepsDone / static_cast<double>(count));
+    };
+    const ResultHandler take = [&](std::vector<LaunchResult> results) {
+        report.add(std::move(results));
+        if (hasErrors(report.findings) || report.stepsDone == count) return false;
+        if (options.timeoutSeconds > 0 && !options.measure &&
+            Clock::now() - begin > std::chrono::duration<double>(options.timeoutSeconds * options.repeat))
+            throw Failure(timeoutFinding(options.timeoutSeconds));
+        overAll(static_cast<double>(report.stepsDone));
+        return true;
+    };
+    play(std::min(firstLoneStep, count), options, kLargestBatch, stop, overAll, take);
+    if (!hasErrors(report.findings)) play(count, options, 1, stop, overAll, take);
 }
 
-RunResult Player::runNextStep(const RunOptions& options, const std::stop_token& stop,
-                              const ProgressReport& onProgress) {
-    Launch launch = m_plan->launchAt(m_position);
-    launch.options = options;
-    // The steps of a repeated launch are samples of one another.
-    if (options.measure && options.repeat == 1 && m_device.isGpu() && m_plan->steps[m_position].repetition > 0)
-        launch.options.repeat = kSamplesOfLaterSteps;
-    RunResult result = require(m_worker.ask(worker::Run{m_device.id, std::move(launch)}, stop, onProgress));
-    const PlannedLaunch& planned = m_plan->launches[m_plan->steps[m_position++].launch];
-    if (result.needsNewWorker) m_worker.disconnect();
-    if (!result.needsNewWorker && !hasErrors(result.findings))
-        for (const auto& [one, other] : planned.swaps) require(m_worker.ask(worker::SwapBuffers{one, other}, stop));
-    return result;
+void Player::play(std::size_t end, const RunOptions& options, std::size_t largestBatch, const std::stop_token& stop,
+                  const ProgressReport& onProgress, const ResultHandler& onResults) {
+    Playback& playback = *m_playback;
+    const std::vector<PlannedStep>& steps = plan().steps;
+    const bool isOnGpu = playback.deviceId != kCpuDeviceId;
+    if (isOnGpu && options.measure) largestBatch = 1;
+    for (std::size_t batch = 1; playback.position < end;) {
+        const std::size_t first = playback.position;
+        std::size_t last = std::min(first + batch, end);
+        // A GPU times a batch as a whole. The first step of each launch runs alone, which tells that launch's share.
+        for (std::size_t step = first; isOnGpu && step < last; ++step)
+            if (steps[step].repetition == 0) last = std::max(step, first + 1);
+        worker::Execute request{playback.encoder.encode(first, last), options};
+        // The steps of a repeated launch are samples of one another.
+        if (isOnGpu && options.measure && options.repeat == 1 && steps[first].repetition > 0)
+            request.options.repeat = kSamplesOfLaterSteps;
+
+        const Clock::time_point begin = Clock::now();
+        std::vector<LaunchResult> results = require(m_worker.ask(std::move(request), stop, [&](double launchesDone) {
+            if (onProgress) onProgress(static_cast<double>(first) + launchesDone);
+        }));
+        if (results.empty() || results.size() > last - first)
+            raise(Code::DeviceError, "The worker answered for other launches than it was given.", "Run again.");
+        const double growth = std::min(kBatchTime / (Clock::now() - begin), kFastestBatchGrowth);
+        batch = std::clamp<std::size_t>(static_cast<std::size_t>(growth * static_cast<double>(results.size())), 1,
+                                        largestBatch);
+
+        playback.isInStep = hasErrors(results.back().findings);
+        playback.position += results.size();
+        for (std::size_t step = first; step < finishedSteps(); ++step) playback.encoder.swapAfter(step);
+        if (results.back().needsNewWorker) m_worker.disconnect();
+        if (!onResults(std::move(results))) return;
+    }
 }
 
 Result<void> Player::load(RunPlan plan, const DeviceInfo& device, const std::stop_token& stop) {
     return attempt([&] { adopt(std::make_shared<const RunPlan>(std::move(plan)), device, stop); });
 }
 
-Result<void> Player::seek(std::size_t stepCount, const std::stop_token& stop) {
-    return attempt([&] {
-        supplyInputs(stop);
-        if (stepCount < m_position) {
-            require(m_worker.ask(worker::Rewind{m_device.id, worker::Rewind::Earlier::Keep}, stop));
-            m_position = 0;
-        }
-        const RunOptions plain{.hostThreads = m_plan->options.hostThreads,
-                               .timeoutSeconds = m_plan->options.timeoutSeconds};
-        while (m_position < std::min(stepCount, m_plan->steps.size()))
-            for (const Finding& finding : runNextStep(plain, stop, {}).findings)
-                if (finding.severity == Severity::Error) throw Failure(finding);
-    });
-}
-
 void Player::adopt(std::shared_ptr<const RunPlan> plan, const DeviceInfo& device, const std::stop_token& stop) {
-    using Earlier = worker::Rewind::Earlier;
-    checkMemory(plan->buffers, device);
-    moveTo(device.remote);
-    m_plan = std::move(plan);
+    require(checkMemory(*plan, device));
+    require(m_worker.moveTo(device.remote));
+    const bool keepsEarlier = m_keepsEarlier && hasRoomForCopies(*plan);
+    m_playback.reset();
     m_device = device;
-    m_holdsPlan = false;
-    supplyInputs(stop);
-    const bool keepsEarlier = m_keepsEarlier && hasRoomForEarlier(m_plan->buffers);
-    require(m_worker.ask(worker::Rewind{device.id, keepsEarlier ? Earlier::Renew : Earlier::Drop}, stop));
-    m_position = 0;
+    m_inputs.setPlan(std::move(plan));
+    start(device.id, keepsEarlier ? Earlier::Renew : Earlier::Drop, stop);
 }
 
-void Player::supplyInputs(const std::stop_token& stop) {
-    connect(stop);
-    if (m_holdsPlan) return;
-    const Result<void> outcome = attempt([&] {
-        const std::vector<PlannedBuffer>& buffers = m_plan->buffers;
-        // One that only gets other contents keeps its earlier results. The others make room first.
-        std::erase_if(m_held, [&](const auto& held) {
-            return held.first >= buffers.size() || held.second.info != buffers[held.first].info;
+void Player::start(const std::string& deviceId, Earlier earlier, const std::stop_token& stop) {
+    m_playback.reset();
+    m_inputs.upload(stop);
+    worker::StartRun request{.deviceId = deviceId, .earlier = earlier};
+    if (m_sentPtx.first != m_worker.generation() || m_sentPtx.second != plan().ptx) request.ptx = plan().ptx;
+    for (const PlannedBuffer& buffer : plan().buffers)
+        if (buffer.role != PlannedBuffer::Role::Expected)
+            request.targets.push_back({buffer.id, buffer.variable, buffer.keepsCompiledValue});
+
+    Result<worker::StartRun::Reply> reply = m_worker.ask(request, stop);
+    if (!reply) m_sentPtx = {};
+    const auto [module, targetAddresses] = require(std::move(reply));
+    if (request.ptx) m_sentPtx = {m_worker.generation(), std::move(*request.ptx)};
+    std::vector<Address> addresses(plan().buffers.size());
+    for (std::size_t i = 0; i < std::min(request.targets.size(), targetAddresses.size()); ++i)
+        addresses[request.targets[i].id] = targetAddresses[i];
+    StepEncoder encoder(m_inputs.plan(), module, std::move(addresses));
+    apply(encoder.storePointers(), stop);
+    m_playback = {m_worker.generation(), deviceId, std::move(encoder)};
+}
+
+/// Executes commands among which there is no launch.
+void Player::apply(CommandList list, const std::stop_token& stop) {
+    if (list.commands.empty()) return;
+    for (const LaunchResult& failure : require(m_worker.ask(worker::Execute{std::move(list)}, stop)))
+        throw Failure(failure.findings.at(0));
+}
+
+Result<void> Player::seek(std::size_t stepCount, const std::stop_token& stop) {
+    return attempt([&] { moveTo(stepCount, m_device.id, false, stop); });
+}
+
+Result<void> Player::seekOnCpu(std::size_t stepCount, bool checks, const std::stop_token& stop) {
+    return attempt([&] { moveTo(stepCount, std::string(kCpuDeviceId), checks, stop); });
+}
+
+void Player::moveTo(std::size_t target, const std::string& deviceId, bool checks, const std::stop_token& stop) {
+    m_inputs.upload(stop);
+    if (plan().steps.empty()) return;
+    target = std::min(target, plan().steps.size());
+    const RunOptions options{
+        .hostThreads = plan().options.hostThreads, .timeoutSeconds = plan().options.timeoutSeconds, .sanitize = checks};
+    const auto playTo = [&](std::size_t end) {
+        play(end, options, kLargestBatch, stop, {}, [](const std::vector<LaunchResult>& results) {
+            for (const Finding& finding : results.back().findings)
+                if (finding.severity == Severity::Error) throw Failure(finding);
+            return true;
         });
-        worker::KeepBuffers keep;
-        for (const auto& [id, held] : m_held) keep.ids.push_back(id);
-        require(m_worker.ask(keep, stop));
-        for (const PlannedBuffer& buffer : buffers) supply(buffer, stop);
-    });
-    // An input that was not made whole would be made again at the next look, where nobody could stop it.
-    if (!outcome) m_plan = std::make_shared<RunPlan>();
-    m_holdsPlan = true;
-    require(outcome);
-}
-
-void Player::supply(const PlannedBuffer& buffer, const std::stop_token& stop) {
-    PlannedBuffer contents = buffer;
-    contents.param.reset();
-    if (const auto held = m_held.find(buffer.id); held != m_held.end() && held->second == contents) return;
-    for (const PlannedBuffer& source : buffer.sources) supply(source, stop);
-    m_held.erase(buffer.id);
-    send(buffer, stop);
-    m_held[buffer.id] = std::move(contents);
-    ++m_suppliedCount;
-}
-
-void Player::send(const PlannedBuffer& buffer, const std::stop_token& stop) {
-    const auto* generated = std::get_if<GeneratedBuffer>(&buffer.recipe);
-    require(m_worker.ask(worker::CreateBuffer{buffer.id, buffer.label, buffer.info,
-                                              generated ? generated->fill : Fill::Zeros, buffer.seed,
-                                              generated ? generated->cell : Bytes(), buffer.pointers, buffer.variable},
-                         stop));
-    const auto write = [&](std::uint64_t offsetBytes, Bytes bytes) {
-        require(m_worker.ask(worker::WriteInput{buffer.id, offsetBytes, std::move(bytes)}, stop));
     };
-    std::unique_ptr<DataReader> reader;
-    if (const auto* file = std::get_if<FileBuffer>(&buffer.recipe)) {
-        reader = require(openDataFile(file->path, file->wanted, file->options));
-        if (reader->info() != file->info)
-            raise(Code::BadData, fmt::format("{} has changed.", file->path), "Run the kernel again.", {file->path});
-    } else if (std::holds_alternative<ComputedBuffer>(buffer.recipe)) {
-        reader = require(computeBuffer(buffer, [&](BufferId id, std::uint64_t offsetBytes, std::uint64_t sizeBytes) {
-            return m_worker.ask(worker::ReadBytes{id, Stage::Input, offsetBytes, sizeBytes}, stop);
-        }));
-    } else if (const auto* literal = std::get_if<LiteralBuffer>(&buffer.recipe)) {
-        write(0, literal->bytes);
+
+    const bool canGoOn = isLive() && m_playback->deviceId == deviceId && !checks;
+    if (canGoOn && !m_playback->isInStep && m_playback->position <= target) return playTo(target);
+
+    const std::optional<Checkpoint> checkpoint = canGoOn ? m_playback->checkpoint : std::nullopt;
+    if (checkpoint && checkpoint->position <= target &&
+        m_worker.ask(worker::RestoreSnapshot{checkpoint->snapshot}, stop)) {
+        m_playback = {m_worker.generation(), deviceId, checkpoint->encoder, checkpoint->position};
+        m_playback->checkpoint = checkpoint;
+        apply(m_playback->encoder.renameAll(), stop);
+    } else {
+        start(deviceId, Earlier::Keep, stop);
     }
-    if (reader) {
-        const std::uint64_t sizeBytes = reader->info().sizeBytes();
-        const std::uint64_t chunkBytes = alignUp(kChunkBytes, reader->info().cellBytes());
-        for (std::uint64_t offset = 0; offset < sizeBytes; offset += chunkBytes)
-            write(offset, require(reader->read(std::min(chunkBytes, sizeBytes - offset))));
+    if (!checks && target - m_playback->position > 2 * kCheckpointDistance && hasRoomForCopies(plan())) {
+        playTo(target - kCheckpointDistance);
+        const std::optional<Checkpoint> old = std::exchange(m_playback->checkpoint, std::nullopt);
+        // A device that cannot take a snapshot plays from the start each time.
+        if (const Result<SnapshotId> snapshot =
+                m_worker.ask(worker::TakeSnapshot{old ? std::optional(old->snapshot) : std::nullopt}, stop))
+            m_playback->checkpoint = {*snapshot, m_playback->position, m_playback->encoder};
     }
-    for (const auto& [offsetBytes, bytes] : buffer.patches) write(offsetBytes, bytes);
+    playTo(target);
 }
 
-Result<Bytes> Player::read(BufferId id, Stage stage, std::uint64_t offsetBytes, std::uint64_t sizeBytes) {
-    return inspect(worker::ReadBytes{id, stage, offsetBytes, sizeBytes});
+Result<TraceResult> Player::traceStep(BufferByte byte, std::optional<BufferId> firstMap, const std::stop_token& stop) {
+    assert(isLive() && m_playback->position < plan().steps.size());
+    return attempt([&] {
+        Playback& playback = *m_playback;
+        const std::size_t step = playback.position++;
+        playback.isInStep = true;
+        TraceResult result = require(m_worker.ask(
+            worker::Trace{playback.encoder.launchFor(step), byte, firstMap, plan().options.timeoutSeconds}, stop));
+        CommandList swaps;
+        if (result.hasFinished) playback.encoder.swapAfter(step, &swaps.commands);
+        apply(std::move(swaps), stop);
+        playback.isInStep = !result.hasFinished;
+        return result;
+    });
 }
 
-Result<Statistics> Player::summarize(BufferId id, Stage stage) {
-    return inspect(worker::Summarize{{id, stage}});
+Result<void> Player::debugStep(std::vector<MemoryArea> sharedShapes, const std::stop_token& stop) {
+    if (!isLive() || m_playback->position >= plan().steps.size())
+        return fail(Code::Usage, "There is no such step to debug.", "Choose a launch that runs.");
+    m_playback->isInStep = true;
+    const worker::StartDebugging request{m_playback->encoder.launchFor(m_playback->position++),
+                                         static_cast<BufferId>(plan().buffers.size()), std::move(sharedShapes)};
+    return attempt([&] { require(m_worker.ask(request, stop)); });
 }
 
-Result<Findings> Player::save(const PlannedBuffer& buffer, Stage stage, const std::filesystem::path& path,
-                              MatVersion version) {
-    return writeDataFile(
-        path, buffer.info,
-        [&](std::uint64_t offsetBytes, std::uint64_t sizeBytes) {
-            return read(buffer.id, stage, offsetBytes, sizeBytes);
-        },
-        version);
+Result<DebugView> Player::debug(const DebugCommand& command, const std::stop_token& interruption,
+                                const std::stop_token& stop) {
+    using Verb = DebugCommand::Verb;
+    Result<DebugView> view = m_worker.ask(worker::Debug{command}, stop);
+    while (view && view->state == DebugView::State::Running)
+        view = m_worker.ask(worker::Debug{{interruption.stop_requested() ? Verb::Pause : Verb::Wait}}, stop);
+    return view;
 }
 
 } // namespace wd

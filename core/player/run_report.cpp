@@ -32,7 +32,31 @@ std::string RunReport::summary() const {
         differences.empty() ? "" : fmt::format(" {} of {} met.", met, counted(differences.size(), "expectation")));
 }
 
-void RunReport::add(RunResult result) {
+bool RunReport::hasFaultInBatch() const {
+    if (!hasErrors(findings) || findings.back().code == Code::Timeout || stepsDone == plan->steps.size()) return false;
+    const LaunchReport& launch = launches[plan->steps[stepsDone].launch];
+    return launch.results.size() > launch.stepsDone && launch.results.back().isBatched;
+}
+
+void RunReport::add(std::vector<LaunchResult> results) {
+    if (results.front().isBatched && !results.front().kernelMs.empty()) shareOutTime(results);
+    for (LaunchResult& result : results) add(std::move(result));
+}
+
+/// The steps of a batch share its time as the first steps of their launches did, which were timed alone.
+void RunReport::shareOutTime(std::span<LaunchResult> batch) const {
+    const auto weightOf = [&](std::size_t index) {
+        const std::vector<LaunchResult>& earlier = launches[plan->steps[stepsDone + index].launch].results;
+        return earlier.empty() || earlier.front().kernelMs.empty() ? 0 : earlier.front().kernelMs.front();
+    };
+    double totalWeight = 0;
+    for (std::size_t i = 0; i < batch.size(); ++i) totalWeight += weightOf(i);
+    for (std::size_t i = 0; i < batch.size() && totalWeight > 0; ++i)
+        for (double& meanMs : batch[i].kernelMs)
+            meanMs *= static_cast<double>(batch.size()) * weightOf(i) / totalWeight;
+}
+
+void RunReport::add(LaunchResult result) {
     hasOutputs = result.hasOutputs;
     const bool failed = hasErrors(result.findings);
     for (Finding& finding : std::exchange(result.findings, {})) {
@@ -43,13 +67,14 @@ void RunReport::add(RunResult result) {
             }))
             continue;
         if (plan->steps.size() > 1)
-            finding.message = fmt::format("In {}: {}", plan->describeStep(stepsDone), finding.message);
+            finding.message = fmt::format("{} {}: {}", result.isBatched ? "In or after" : "In",
+                                          plan->describeStep(stepsDone), finding.message);
         findings.push_back(std::move(finding));
     }
     if (const std::string more = std::exchange(result.printed, {});
         printed.size() + more.size() <= kMaxPrintedBytes || printed.empty())
         printed += more;
-    else
+    else if (!hasErrors(findings))
         findings.push_back(printLimitFinding());
     LaunchReport& launch = launches[plan->steps[stepsDone].launch];
     if (const std::optional<Profile> more = std::exchange(result.profile, {});
@@ -80,7 +105,7 @@ void RunReport::finish() {
     std::size_t timedSteps = 0;
     for (std::size_t i = 0; i < launches.size(); ++i) {
         std::vector<double> samplesMs;
-        for (const RunResult& result : launches[i].results) {
+        for (const LaunchResult& result : launches[i].results) {
             samplesMs.insert(samplesMs.end(), result.kernelMs.begin(), result.kernelMs.end());
             const std::optional<KernelTimes> step = summarizeTimes(result.kernelMs);
             timedSteps += step.has_value();

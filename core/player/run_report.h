@@ -1,5 +1,6 @@
 #pragma once
 
+#include "device/commands.h"
 #include "device/device.h"
 #include "launch/run_plan.h"
 
@@ -14,32 +15,38 @@ struct KernelTimes {
 /// All the steps of one of the plan's launches.
 struct LaunchReport {
     std::uint64_t stepsDone = 0;
-    std::optional<KernelTimes> times; ///< Of one step.
-    std::vector<RunResult> results;   ///< Of each step, less its findings and what it printed.
+    std::optional<KernelTimes> times;  ///< These are the times of one step.
+    std::vector<LaunchResult> results; ///< Each step has one, without its findings and what it printed.
 };
 
 struct RunReport {
     Findings findings;
     std::string printed;
-    std::optional<KernelTimes> times; ///< Of all steps together, less the references. None unless all finished.
+    std::optional<KernelTimes> times; ///< They sum all steps but the references, and are there only if all finished.
     DeviceInfo device;
-    Geometry geometry;                  ///< Of the first step.
-    std::vector<PlannedBuffer> buffers; ///< Those that can be read now.
+    Geometry geometry;                  ///< It is that of the first step.
+    std::vector<PlannedBuffer> buffers; ///< These can be read now.
     bool hasOutputs = false;
     std::shared_ptr<const RunPlan> plan;
-    std::vector<LaunchReport> launches;  ///< One for each of the plan's.
+    std::vector<LaunchReport> launches;  ///< Each of the plan's launches has one.
     std::size_t stepsDone = 0;           ///< Where that is not all, the next one is the step that failed.
-    std::vector<Difference> differences; ///< One for each of the plan's expectations, where all steps finished.
-    std::optional<Profile> profile;      ///< Of all steps together, less the references.
+    std::vector<Difference> differences; ///< Each expectation has one, if all steps finished.
+    std::optional<Profile> profile;      ///< It sums all steps but the references.
 
-    /// "Ran grid (4,1,1) of blocks (256,1,1) on the CPU device in 0.05 ms ..."
+    /// Returns text such as "Ran grid (4,1,1) of blocks (256,1,1) on the CPU device in 0.05 ms ..."
     std::string summary() const;
-    /// Takes in the outcome of the next step.
-    void add(RunResult result);
+    /// Whether a GPU found a fault in a batch, so that the step is not known. A timeout is not worth waiting for again.
+    bool hasFaultInBatch() const;
+    /// Takes in the outcomes of the next steps, which were one batch.
+    void add(std::vector<LaunchResult> results);
     /// Takes in the outcome of the next expectation.
     void add(Difference difference);
     /// Sums up the times.
     void finish();
+
+private:
+    void add(LaunchResult result);
+    void shareOutTime(std::span<LaunchResult> batch) const;
 };
 
 } // namespace wd

@@ -99,11 +99,12 @@ BufferId BufferPlanner::usePartner(const std::string& name, BufferId of) {
     return id;
 }
 
-void BufferPlanner::keep(const Symbol& symbol, const Bytes& initialBytes) {
+void BufferPlanner::keep(const Symbol& symbol, const ptx::Variable& variable) {
     if (std::ranges::count(m_entries, &symbol, &Entry::symbol) > 0 || !layOutBuffer(symbol.type, {})) return;
     Entry& entry = m_entries[add({"symbols." + symbol.name, {symbol.name}, {}, &symbol})];
     entry.planned.info = *layOutBuffer(symbol.type, {});
-    entry.planned.recipe = LiteralBuffer{initialBytes};
+    entry.planned.recipe = LiteralBuffer{variable.initialBytes};
+    entry.planned.keepsCompiledValue = !variable.relocations.empty();
     entry.outcome.emplace();
 }
 

@@ -23,7 +23,7 @@ public:
     /// A buffer that no pointer is given is made like the one that it trades places with.
     BufferId usePartner(const std::string& name, BufferId of);
     /// Adds a variable that the project leaves as it was compiled.
-    void keep(const Symbol& symbol, const Bytes& initialBytes);
+    void keep(const Symbol& symbol, const ptx::Variable& variable);
     /// Adds a buffer that holds what `of` should.
     BufferId expect(BufferId of, const Contents& contents, const std::string& key);
 

@@ -1,6 +1,7 @@
 #include "project/planner.h"
 
 #include "base/text.h"
+#include "launch/cell_layout.h"
 #include "project/buffer_planner.h"
 #include "project/table_names.h"
 #include "ptx/parser.h"
@@ -173,10 +174,32 @@ private:
                 if (static_cast<int>(i) == kernel.likeliestOutput() && !launch.isReference)
                     m_plan.likeliestOutput = address->buffer;
             }
+        noteWrites(planned, step, kernel);
         for (const auto& [one, other] : planned.swaps)
             if (m_plan.likeliestOutput == one || m_plan.likeliestOutput == other)
                 m_plan.likeliestOutput = m_plan.likeliestOutput == one ? other : one;
         return step;
+    }
+
+    /// If the PTX does not show how a pointer is used, the kernel may write through it unless it points to const.
+    void noteWrites(PlannedLaunch& planned, const PlannedStep& step, const KernelSignature& kernel) {
+        const std::vector<CField> params = kernel.launchParams();
+        for (std::size_t i = 0; i < step.arguments.size() && i < kernel.usage.params.size(); ++i)
+            for (const PackedValue::Pointer& pointer : step.arguments[i].pointers) {
+                m_owningParams.emplace(pointer.buffer, static_cast<int>(i));
+                const CType* pointee = pointeeAt(params[i].type, pointer.positionBytes);
+                const std::vector<ptx::Access>& accesses = kernel.usage.params[i].accesses;
+                if (accesses.empty() ? pointee && pointee->isConst
+                                     : std::ranges::none_of(accesses, &ptx::Access::writes))
+                    continue;
+                std::uint64_t accessBytes =
+                    accesses.empty() ? sizeOf((pointee ? *pointee : CType{}).uniformScalar().value_or(ScalarType::F32))
+                                     : UINT64_MAX;
+                for (const ptx::Access& access : accesses)
+                    accessBytes =
+                        std::min<std::uint64_t>(accessBytes, std::max(1U, sizeOf(access.type) * access.vectorWidth));
+                planned.writtenBuffers.emplace(pointer.buffer, accessBytes);
+            }
     }
 
     PlannedStep planStep(std::size_t index, std::uint64_t repetition) {
@@ -297,11 +320,9 @@ private:
                 m_buffers.use(variable.name);
                 return std::string();
             });
-        // One that starts with addresses in it starts so at every launch.
         for (const Symbol& symbol : m_compiled.symbols)
-            if (const ptx::Variable* variable = m_module.findVariable(symbol.ptxName);
-                variable && variable->relocations.empty())
-                m_buffers.keep(symbol, variable->initialBytes);
+            if (const ptx::Variable* variable = m_module.findVariable(symbol.ptxName))
+                m_buffers.keep(symbol, *variable);
     }
 
     void planExpectation(std::size_t index) {
@@ -333,8 +354,11 @@ private:
                 m_planning.bufferInfos.emplace(m_buffers.labelOf(id), *info);
         bool areWhole = true;
         for (BufferId id = 0; id < m_buffers.count(); ++id)
-            areWhole &=
-                line(m_buffers.keyOf(id), m_buffers.labelOf(id), [&] { return toText(m_buffers.plan(id).info); });
+            areWhole &= line(m_buffers.keyOf(id), m_buffers.labelOf(id), [&] {
+                Result<std::string> text = attempt([&] { return toText(m_buffers.plan(id).info); });
+                if (!text && m_owningParams.contains(id)) text.error().param = m_owningParams.at(id);
+                return require(std::move(text));
+            });
         if (!areWhole) return;
         for (BufferId id = 0; id < m_buffers.count(); ++id) m_plan.buffers.push_back(m_buffers.plan(id));
         for (const auto& [id, param] : m_params) m_plan.buffers[id].param = param;
@@ -372,8 +396,9 @@ private:
     Constants m_constants;
     BufferPlanner m_buffers;
     std::map<std::size_t, const KernelSignature*> m_kernels; ///< By launch.
-    std::map<BufferId, int> m_params;
-    Variables m_local; ///< These two are those of the step being planned.
+    std::map<BufferId, int> m_params;                        ///< It has the buffers that are a whole argument.
+    std::map<BufferId, int> m_owningParams; ///< It also has those that a field of an argument points to.
+    Variables m_local;                      ///< These two are those of the step being planned.
     std::set<std::string> m_takenArguments;
     RunPlan m_plan;
     Planning m_planning;

@@ -58,6 +58,10 @@ std::vector<Type> Instruction::types() const {
     return found;
 }
 
+bool Instruction::callsThroughPointer() const {
+    return name() == "call" && std::ranges::count(operands, Operand::Kind::Register, &Operand::kind) > 0;
+}
+
 Space Instruction::space() const {
     for (const std::string_view modifier : modifiers())
         if (const std::optional<Space> named = spaceNamed(modifier)) return *named;
@@ -132,7 +136,7 @@ bool Module::Reach::reads(std::string_view specialRegister) const {
     return std::ranges::count(specialRegisters, specialRegister) > 0;
 }
 
-Module::Reach Module::reachFrom(const Function& root) const {
+Module::Reach Module::reachFrom(const Function& root, std::span<const std::string_view> others) const {
     Reach reach;
     std::set<std::string_view> seen{root.name};
     std::vector<std::string_view> pending{root.name};
@@ -148,6 +152,8 @@ Module::Reach Module::reachFrom(const Function& root) const {
     const auto noteInitialiser = [&](const Variable& variable) {
         for (const Relocation& relocation : variable.relocations) note(relocation.symbol);
     };
+    std::ranges::for_each(others, note);
+    std::ranges::reverse(pending); // The root comes first.
     while (!pending.empty()) {
         const std::string_view symbol = pending.back();
         pending.pop_back();
@@ -162,6 +168,30 @@ Module::Reach Module::reachFrom(const Function& root) const {
         }
     }
     return reach;
+}
+
+Module::Reach Module::reachThroughPointersFrom(const Function& root) const {
+    Reach direct = reachFrom(root);
+    if (std::ranges::none_of(direct.functions, [](const Function* function) {
+            return std::ranges::any_of(function->instructions, &Instruction::callsThroughPointer);
+        }))
+        return direct;
+
+    std::set<std::string_view> named; // These are the symbols that stand anywhere but in a call.
+    const auto noteInitialiser = [&](const Variable& variable) {
+        for (const Relocation& relocation : variable.relocations) named.insert(relocation.symbol);
+    };
+    std::ranges::for_each(variables, noteInitialiser);
+    for (const Function& function : functions) {
+        std::ranges::for_each(function.variables, noteInitialiser);
+        for (const Instruction& instruction : function.instructions)
+            for (const Operand& operand : instruction.operands)
+                if (operand.kind == Operand::Kind::Symbol && instruction.name() != "call") named.insert(operand.name);
+    }
+    std::vector<std::string_view> callees;
+    for (const Function& function : functions)
+        if (function.hasBody && !function.isEntry && named.contains(function.name)) callees.push_back(function.name);
+    return reachFrom(root, callees);
 }
 
 std::uint64_t constantBits(const Operand& literal, Type type) {

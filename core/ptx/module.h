@@ -98,6 +98,7 @@ struct Instruction {
     std::vector<std::string_view> modifiers() const;
     bool has(std::string_view modifier) const;
     std::vector<Type> types() const;
+    bool callsThroughPointer() const;
     /// Returns the first state space among the modifiers.
     Space space() const;
     /// Returns indices into Function::registers.
@@ -179,7 +180,11 @@ struct Module {
         /// Cooperative groups find the grid's barrier through an environment register.
         bool maySyncGrid() const { return reads("%envreg2"); }
     };
-    Reach reachFrom(const Function& root) const;
+    /// `others` names functions that count as reached in any case.
+    Reach reachFrom(const Function& root, std::span<const std::string_view> others = {}) const;
+    /// A pointer may come from an earlier launch. So if `root` can call through one, this adds every function whose
+    /// address is taken anywhere in the module.
+    Reach reachThroughPointersFrom(const Function& root) const;
 };
 
 /// Returns the bits of a literal that is used as a value of `type`.

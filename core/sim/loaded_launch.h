@@ -1,39 +1,48 @@
 #pragma once
 
-#include "os/zeroed_memory.h"
+#include "device/parsed_module.h"
 #include "sim/exec/grid.h"
 
 namespace wd::sim {
 
-/// A kernel decoded, with the memory that all its blocks share: buffers, parameters, and __device__ and __constant__
-/// variables. It refers to all that it is given.
-class LoadedLaunch {
-    const ptx::Module::Reach m_reach;
-    AddressMap m_addresses;
-
+/// A kernel and all that it can call, decoded for one purpose. It serves every launch of that kernel.
+class DecodedKernel {
 public:
-    LoadedLaunch(const ptx::Module& module, const Launch& toRun, std::span<const BoundBuffer> bound, Purpose purpose);
+    /// Throws a Failure at the first instruction that cannot run.
+    DecodedKernel(const ptx::Module& module, const ptx::Function& entry, const ModuleMemory& variables,
+                  Purpose purpose);
 
-    /// Puts everything as it is before the kernel starts.
-    void reset() const;
-    Grid makeGrid(ObserverHost* observers) const {
-        return {program, m_addresses, launch.geometry, launch.options, observers};
-    }
-    /// For RunResult::symbols.
-    std::vector<Bytes> symbols() const;
+    /// Takes the arguments and the dynamic shared memory of a launch that ParsedModule has admitted.
+    void bind(const Launch& launch);
 
-    const Launch& launch;
-    const std::span<const BoundBuffer> buffers;
-    const Program program;
+    const AddressMap& addresses() const { return m_addresses; }
+    const Program& program() const { return m_program; }
+    /// Returns the grid of a plain run, which is that of the last launch if it can be.
+    Grid& plainGrid(DeviceMemory& memory, const Geometry& geometry);
 
 private:
-    std::byte* hostOf(const ptx::Variable& variable) const;
-    std::uint64_t addressOf(const ptx::Relocation& relocation) const;
-    void initialise(const ptx::Variable& variable) const;
-    void set(const ptx::Variable& variable, const PackedValue& value) const;
+    const ptx::Module::Reach m_reach;
+    AddressMap m_addresses;
+    const Program m_program;
+    std::optional<Grid> m_plainGrid;
+};
 
-    std::vector<ZeroedMemory> m_storage;
-    std::map<BufferId, std::uint64_t> m_bufferAddresses;
+/// A launch that is ready to run under observers. Its context must do nothing else while this is in use.
+struct LoadedLaunch {
+    const ParsedModule& module;
+    const DecodedKernel& kernel;
+    DeviceMemory& memory;
+    Supervisor& supervisor;
+    Geometry geometry;
+    /// It holds the memory from before the launch, if the launch may have to start again.
+    std::optional<DeviceMemory::Snapshot> before;
+
+    const Program& program() const { return kernel.program(); }
+    Grid makeGrid(ObserverHost& observers) const {
+        return {program(), kernel.addresses(), memory, geometry, &observers};
+    }
+    /// Puts memory back as it was before the launch.
+    void restart() const { memory.restore(before.value()); }
 };
 
 } // namespace wd::sim

@@ -7,26 +7,24 @@
 
 namespace wd::sim {
 
-RunResult runObserved(const LoadedLaunch& loaded, const RunOptions& options, const ProgressReport& onProgress,
-                      Observer* guest) {
+LaunchResult runObserved(const LoadedLaunch& loaded, const RunOptions& options, const ProgressReport& onProgress,
+                         Observer* guest) {
     std::chrono::duration<double, std::milli> elapsed{};
-    for (RaceChecker::WrittenRegions written;;) {
-        loaded.reset();
+    if (!options.sanitize) loaded.memory.unwritten.clear(); // Only the checker keeps track of what a launch writes.
+    for (RaceChecker::WrittenRegions written;; loaded.restart()) {
         const auto start = std::chrono::steady_clock::now();
-        ObserverHost observers(loaded.program, options.sanitize);
-        Grid grid = loaded.makeGrid(&observers);
+        ObserverHost observers(loaded.program(), options.sanitize);
+        Grid grid = loaded.makeGrid(observers);
         std::optional<Sanitizer> sanitizer;
         std::optional<Profiler> profiler;
-        if (options.sanitize) sanitizer.emplace(observers, grid, loaded.buffers, written);
+        if (options.sanitize) sanitizer.emplace(observers, grid, written);
         if (options.profile) observers.add(profiler.emplace(observers));
         if (guest) observers.add(*guest);
 
-        const std::optional<Finding> fault = grid.run([&](double fraction) {
-            if (onProgress) onProgress(fraction);
-        });
+        const std::optional<Finding> fault = grid.run(options, loaded.supervisor, onProgress);
         elapsed += std::chrono::steady_clock::now() - start;
         if (sanitizer && sanitizer->needsAnotherRun()) continue;
-        RunResult result{.printed = grid.takePrinted(), .hasOutputs = true};
+        LaunchResult result{.printed = grid.takePrinted(), .hasOutputs = true};
         if (sanitizer)
             result.findings = sanitizer->finish(fault);
         else if (fault)

@@ -5,8 +5,9 @@
 
 namespace wd::sim {
 
-/// Runs a launch from its inputs under the checkers, the profiler or both, as `options` say, and under `guest`.
-RunResult runObserved(const LoadedLaunch& loaded, const RunOptions& options, const ProgressReport& onProgress,
-                      Observer* guest = nullptr);
+/// Runs a launch under the checkers, the profiler or both, as `options` say, and under `guest`. The checkers need a
+/// launch that can restart.
+LaunchResult runObserved(const LoadedLaunch& loaded, const RunOptions& options, const ProgressReport& onProgress,
+                         Observer* guest = nullptr);
 
 } // namespace wd::sim

@@ -62,12 +62,12 @@ std::vector<Measurement> measurementsOf(const RunReport& run, std::span<const Ke
     std::vector<Measurement> measurements;
     for (std::size_t i = 0; run.times && i < run.launches.size(); ++i) {
         const PlannedLaunch& planned = run.plan->launches[i];
-        const std::vector<RunResult>& results = run.launches[i].results;
+        const std::vector<LaunchResult>& results = run.launches[i].results;
         Measurement& measurement = measurements.emplace_back(
             Measurement{.kernel = planned.kernel, .steps = results.size(), .isReference = planned.isReference});
         if (results.empty()) continue;
         std::vector<double> mediansMs;
-        for (const RunResult& result : results)
+        for (const LaunchResult& result : results)
             measurement.totalMs += mediansMs.emplace_back(distributionOf(result.kernelMs).median);
         measurement.ms = distributionOf(results.size() == 1 ? results.front().kernelMs : mediansMs);
         measurement.gpu = results.front().gpu;

@@ -2,6 +2,7 @@
 
 #include "compiler/ptxas.h"
 #include "ptx/parser.h"
+#include "workbench/project_run.h"
 
 #include <sstream>
 
@@ -119,9 +120,10 @@ std::string OccupancyCalculator::ask(const std::vector<std::int64_t>& arguments)
             BuildClient().build({.goal = BuildRequest::Goal::Run,
                                  .sources = {.files = {{std::string(source.name), std::string(source.text)}}}});
     }
-    LaunchRequest launch{.geometry = {.block = {1 + kMostThreads / kWarpSize}}};
-    for (const std::int64_t argument : arguments) launch.arguments.push_back({Value::Number{std::to_string(argument)}});
-    const RunReport run = m_session.run(m_calculator, launch, cpu);
+    LaunchFlags launch{.geometry = {.block = {1 + kMostThreads / kWarpSize}}};
+    for (const std::int64_t argument : arguments) launch.arguments.push_back(std::to_string(argument));
+    const Result<RunPlan> plan = planLaunch(launch, m_calculator);
+    const RunReport run = plan ? m_session.run(*plan, cpu) : RunReport{{plan.error()}};
     if (run.times) return run.printed;
     raise(Code::ToolkitMissing,
           "The toolkit's cuda_occupancy.h cannot be used: " +

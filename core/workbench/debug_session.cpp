@@ -50,8 +50,9 @@ Result<DebugStart> startDebugging(DebugRequest request, BuildClient& compiler, P
         for (TextFile& ptx : candidates) {
             request.plan.ptx = std::move(ptx);
             require(session.load(request.plan, cpu, stop));
-            require(session.startDebugging(
-                request.step, seeksFinding && request.command.finding.code == Code::Uninitialized, sharedShapes, stop));
+            require(session.seekOnCpu(request.step, seeksFinding && request.command.finding.code == Code::Uninitialized,
+                                      stop));
+            require(session.debugStep(sharedShapes, stop));
             view = require(session.debug(request.command, interruption, stop));
             if (view.hasArrived || !seeksFinding || interruption.stop_requested()) break;
         }

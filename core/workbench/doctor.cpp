@@ -3,7 +3,7 @@
 #include "base/text.h"
 #include "compiler/service/build_service.h"
 #include "compiler/versions.h"
-#include "player/player.h"
+#include "workbench/project_run.h"
 
 namespace fs = std::filesystem;
 
@@ -20,7 +20,7 @@ constexpr std::uint64_t kBytesPerBlock = std::uint64_t{kThreadsPerBlock} * 16;
 /// Several times any card's L2 cache, so that the time is the memory's.
 constexpr std::uint64_t kGpuCopyBytes = std::uint64_t{256} << 20;
 constexpr std::uint64_t kCpuCopyBytes = std::uint64_t{1} << 20;
-constexpr int kTimedLaunches = 7;
+constexpr std::uint32_t kTimedLaunches = 7;
 
 std::string firstLineOf(const fs::path& file) {
     std::string line;
@@ -116,11 +116,11 @@ private:
         const std::uint64_t blocks =
             std::min(device.isGpu() ? kGpuCopyBytes : kCpuCopyBytes, roomBytes) / kBytesPerBlock;
         const std::uint64_t sizeBytes = blocks * kBytesPerBlock;
-        LaunchRequest launch{.geometry = {Dim3::clamped(blocks, 1, 1), {kThreadsPerBlock}}};
+        LaunchFlags launch{.geometry = {Dim3::clamped(blocks, 1, 1), {kThreadsPerBlock}}};
         for (const char* fill : {"zeros", "iota"})
-            launch.arguments.push_back(require(parseValue(fmt::format("{}:u32:{}", fill, sizeBytes / 4))));
-        launch.options.repeat = device.isGpu() ? kTimedLaunches : 1;
-        const RunReport run = m_session.run(build, launch, device, m_stop);
+            launch.arguments.push_back(fmt::format("{}:u32:{}", fill, sizeBytes / 4));
+        const RunOptions timed{.repeat = device.isGpu() ? kTimedLaunches : 1};
+        const RunReport run = m_session.run(require(planLaunch(launch, build, timed)), device, m_stop);
         if (!note(run.findings) || !run.times) return;
 
         const Statistics copied = require(m_session.summarize(run.buffers[0].id, Stage::Output));

@@ -60,25 +60,6 @@ ChunkSource spooled(const ChunkSource& source, std::uint64_t sizeBytes, const fs
     };
 }
 
-/// As variables among the buffers, their results can be read back.
-void turnSymbolsIntoBuffers(RunPlan& plan, const Build& build, const ptx::Module& module) {
-    for (const auto& [name, value] : std::exchange(plan.symbols, {})) {
-        const Symbol& symbol = *require(findSymbol(name, build.symbols));
-        const ScalarType type = symbol.type.uniformScalar().value_or(ScalarType::U8);
-        const BufferInfo info{type, {symbol.type.sizeBytes / sizeOf(type)}};
-        Bytes bytes = module.findVariable(name)->initialBytes;
-        bytes.resize(symbol.type.sizeBytes);
-        std::ranges::copy(value.bytes, bytes.begin());
-        plan.buffers.push_back({.id = static_cast<BufferId>(plan.buffers.size()),
-                                .label = symbol.name,
-                                .recipe = LiteralBuffer{.bytes = std::move(bytes)},
-                                .info = info,
-                                .role = Role::Variable,
-                                .variable = name,
-                                .pointers = value.pointers});
-    }
-}
-
 std::size_t stepToExport(const RunPlan& plan, std::optional<std::size_t> launch) {
     const auto found = std::ranges::find_if(plan.steps, [&](const PlannedStep& step) {
         return launch ? step.launch == *launch : !plan.launches[step.launch].isReference;
@@ -110,7 +91,6 @@ Result<ExportReport> exportLaunch(RunPlan plan, const Build& build, const Device
                                   const ExportRequest& request, Player& session, const std::stop_token& stop) {
     return attempt([&] {
         const ptx::Module module = require(ptx::parse(plan.ptx.text, plan.ptx.path));
-        turnSymbolsIntoBuffers(plan, build, module);
         // A step of its own for the launch, after which no buffers trade places.
         const std::size_t index = stepToExport(plan, request.launch);
         const auto stepCount = std::ranges::count(plan.steps, plan.steps[index].launch, &PlannedStep::launch);
@@ -132,7 +112,7 @@ Result<ExportReport> exportLaunch(RunPlan plan, const Build& build, const Device
         require(session.load(plan, device, stop));
         require(session.seek(index, stop));
         for (const PlannedBuffer& buffer : plan.buffers)
-            if (buffer.role != Role::Expected)
+            if (buffer.role != Role::Expected && !buffer.keepsCompiledValue)
                 exported.arrays.push_back({buffer.id, buffer.label, buffer.variable, buffer.info, buffer.pointers,
                                            index == 0
                                                ? sourceFor(buffer.id, Stage::Input)

@@ -45,6 +45,16 @@ CompiledModule moduleOf(const Build& build) {
     return {build.ptx, build.kernels, build.symbols, build.instances};
 }
 
+Result<RunPlan> planLaunch(const LaunchFlags& flags, const Build& build, const RunOptions& options) {
+    return attempt([&] {
+        const KernelSignature* kernel = build.chosenKernel();
+        if (!kernel) raise(Code::NoEntries, "There is no kernel to run.", "Correct the errors in the source first.");
+        RunPlan plan = require(planRun(require(projectFor(flags, *kernel, build.symbols)), moduleOf(build)).plan);
+        plan.options = options;
+        return plan;
+    });
+}
+
 Result<void> checkConsent(const Project& project) {
     const std::vector<std::string> options = optionsNeedingConsent(project);
     if (options.empty()) return {};

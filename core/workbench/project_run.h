@@ -4,6 +4,7 @@
 
 #include "compiler/service/build_service.h"
 #include "player/player.h"
+#include "project/launch_flags.h"
 #include "project/planner.h"
 
 namespace wd {
@@ -16,6 +17,9 @@ void requestKernels(BuildRequest& request, std::span<const std::string> names);
 
 /// It points into `build`.
 CompiledModule moduleOf(const Build& build);
+
+/// Plans one launch of the build's chosen kernel, by way of the project that the flags stand for.
+Result<RunPlan> planLaunch(const LaunchFlags& flags, const Build& build, const RunOptions& options = {});
 
 struct ProjectRun {
     Findings findings; ///< The build's, then the plan's or the run's.

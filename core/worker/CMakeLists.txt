@@ -1,4 +1,4 @@
-warpdesk_library(worker_server SOURCES buffer_store.cpp server.cpp LINKS wd_buffers wd_sim wd_cuda)
+warpdesk_library(worker_server SOURCES buffer_store.cpp context_pool.cpp server.cpp LINKS wd_buffers wd_sim wd_cuda)
 if(WARPDESK_CLIENTS)
     warpdesk_library(worker_client SOURCES client.cpp remote.cpp remote_settings.cpp
         LINKS wd_buffers wd_compiler wd_device)

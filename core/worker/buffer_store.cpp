@@ -1,20 +1,6 @@
 #include "worker/buffer_store.h"
 
-#include "device/launch_check.h"
-#include "ptx/module.h"
-
-#include <set>
-
 namespace wd::worker {
-
-std::span<std::byte> BufferStore::Buffer::outputToWrite() {
-    if (!output || output.use_count() > 1) {
-        const Memory shared = std::exchange(output, std::make_shared<ZeroedMemory>(input.size()));
-        output->preferHugePages();
-        if (hasOutput) std::ranges::copy(shared->span(), output->data());
-    }
-    return output->span();
-}
 
 BufferStore::Buffer& BufferStore::find(BufferId id) {
     const auto found = m_buffers.find(id);
@@ -24,12 +10,13 @@ BufferStore::Buffer& BufferStore::find(BufferId id) {
 }
 
 void BufferStore::create(const CreateBuffer& request) {
-    if (!request.info.isSound() || !pointersFit(request.pointers, request.info.sizeBytes()))
+    if (!request.info.isSound())
         raise(Code::DeviceError, "The worker was asked for a buffer that cannot be.", "Run the kernel again.");
     Buffer& buffer = m_buffers[request.id];
     // With other inputs it is still the same buffer, whose results can be compared.
     if (buffer.request.label != request.label || buffer.request.info != request.info) buffer = {};
     buffer.request = request;
+    buffer.givenRanges.clear();
     buffer.input = {};
     buffer.input = ZeroedMemory(request.info.sizeBytes());
     buffer.input.preferHugePages();
@@ -39,86 +26,83 @@ void BufferStore::create(const CreateBuffer& request) {
             std::ranges::copy(cell, buffer.input.data() + at);
 }
 
+void BufferStore::writeInput(const WriteInput& request) {
+    Buffer& buffer = find(request.id);
+    std::ranges::copy(request.bytes, partOf(buffer.input.span(), request.offsetBytes, request.bytes.size()).begin());
+    if (buffer.request.fill == Fill::Empty) buffer.givenRanges.emplace_back(request.offsetBytes, request.bytes.size());
+}
+
 void BufferStore::keepOnly(std::span<const BufferId> ids) {
     std::erase_if(m_buffers, [&](const auto& entry) { return std::ranges::count(ids, entry.first) == 0; });
 }
 
-void BufferStore::rewind(const Rewind& request) {
+void BufferStore::endRun(StartRun::Earlier earlier, const std::string& nextDeviceId) {
     for (auto& [id, buffer] : m_buffers) {
-        if (request.earlier == Rewind::Earlier::Drop) buffer.previous = buffer.otherDevice = nullptr;
-        if (request.earlier == Rewind::Earlier::Renew && buffer.hasOutput) {
-            if (request.deviceId != m_deviceId) buffer.otherDevice = buffer.output;
-            buffer.previous.swap(buffer.output);
+        if (earlier == StartRun::Earlier::Drop) buffer.previous = buffer.otherDevice = nullptr;
+        if (earlier == StartRun::Earlier::Renew && m_hasResults && buffer.isOnDevice) {
+            if (!buffer.previous || buffer.previous.use_count() > 1) {
+                buffer.previous = std::make_shared<ZeroedMemory>(buffer.input.size());
+                buffer.previous->preferHugePages();
+            }
+            std::ranges::copy(output(buffer), buffer.previous->data());
+            if (nextDeviceId != m_deviceId) buffer.otherDevice = buffer.previous;
         }
-        buffer.hasOutput = false;
-        buffer.written = buffer.request.fill == Fill::Empty ? ZeroedMemory(buffer.input.size()) : ZeroedMemory();
+        buffer.isOnDevice = buffer.isDownloadCurrent = false;
+        if (nextDeviceId != m_deviceId) buffer.download = {};
     }
-    m_deviceId = request.deviceId;
+    m_context = nullptr;
+    m_deviceId = nextDeviceId;
+    m_hasResults = false;
 }
 
-void BufferStore::swap(BufferId one, BufferId other) {
-    if (find(one).input.size() != find(other).input.size())
-        raise(Code::DeviceError, "The worker was asked to swap buffers of two sizes.", "Run the kernel again.");
-    for (Buffer* buffer : {&find(one), &find(other)}) {
-        if (!buffer->hasOutput) std::ranges::copy(buffer->input.span(), buffer->outputToWrite().begin());
-        buffer->hasOutput = true;
-    }
-    find(one).output.swap(find(other).output);
-    std::swap(find(one).written, find(other).written);
+std::vector<Address> BufferStore::startRun(Context& context, ModuleId module, std::span<const BufferTarget> targets) {
+    m_context = &context;
+    std::vector<Address> addresses;
+    for (const BufferTarget& target : targets) addresses.push_back(place(find(target.id), target, module));
+    return addresses;
 }
 
-BufferStore::Binding BufferStore::bind(Launch& launch, const ptx::Module& module) {
-    Binding binding;
-    const ptx::Module::Reach reach = module.reachFrom(*module.findFunction(launch.entry));
-    for (const auto& [id, buffer] : m_buffers) {
-        const auto variable = std::ranges::find(reach.variables, buffer.request.variable, &ptx::Variable::name);
-        if (variable == reach.variables.end() || (*variable)->sizeBytes() != buffer.input.size()) continue;
-        const std::span<const std::byte> bytes = buffer.present();
-        launch.symbols.push_back({buffer.request.variable, {{bytes.begin(), bytes.end()}, buffer.request.pointers}});
-        binding.variables.push_back(id);
-    }
-
-    std::set<BufferId> ids;
-    const auto note = [&](const auto& self, std::span<const PackedValue::Pointer> pointers) -> void {
-        for (const PackedValue::Pointer& pointer : pointers)
-            if (ids.insert(pointer.buffer).second) self(self, find(pointer.buffer).request.pointers);
-    };
-    for (const PackedValue& argument : launch.arguments) note(note, argument.pointers);
-    for (const SymbolValue& symbol : launch.symbols) note(note, symbol.value.pointers);
-
-    const bool mayStartAgain = launch.options.repeat > 1 || launch.options.measure || launch.options.sanitize;
-    for (const BufferId id : ids) {
-        Buffer& buffer = find(id);
-        const std::span<std::byte> output = buffer.outputToWrite();
-        std::span<std::byte> input = buffer.present();
-        if (buffer.hasOutput && mayStartAgain) {
-            input = binding.snapshots.emplace_back(output.size()).span();
-            std::ranges::copy(output, input.begin());
-        }
-        // Only the checker keeps track of what a launch writes.
-        if (!launch.options.sanitize) buffer.written = {};
-        binding.buffers.push_back({id, buffer.request.label, buffer.request.info.type, input, output,
-                                   buffer.request.pointers, buffer.written.span()});
-    }
-    return binding;
+Address BufferStore::place(Buffer& buffer, const BufferTarget& target, ModuleId module) {
+    const std::span<std::byte> input = buffer.input.span();
+    const MemoryLabel label{target.id, buffer.request.label, buffer.request.info.type};
+    const std::optional<Address> address = target.variable.empty()
+                                               ? require(m_context->allocate(input.size(), label))
+                                               : m_context->symbol(module, target.variable, input.size());
+    if (!address) return 0;
+    m_context->rename(*address, label);
+    buffer.isOnDevice = true;
+    if (target.keepsCompiledValue)
+        require(m_context->read(*address, input));
+    else if (buffer.request.fill != Fill::Empty || !target.variable.empty())
+        require(m_context->write(*address, input));
+    else
+        for (const auto& [offsetBytes, sizeBytes] : buffer.givenRanges)
+            require(m_context->write(*address + offsetBytes, input.subspan(offsetBytes, sizeBytes)));
+    return *address;
 }
 
-void BufferStore::commit(const Binding& binding, const RunResult& result) {
-    if (!result.hasOutputs) return;
-    for (const BoundBuffer& bound : binding.buffers) find(bound.id).hasOutput = true;
-    for (std::size_t i = 0; i < binding.variables.size() && binding.variables.size() <= result.symbols.size(); ++i) {
-        const Bytes& bytes = result.symbols[result.symbols.size() - binding.variables.size() + i];
-        Buffer& buffer = find(binding.variables[i]);
-        if (bytes.size() != buffer.input.size()) continue;
-        std::ranges::copy(bytes, buffer.outputToWrite().begin());
-        buffer.hasOutput = true;
+void BufferStore::noteOutputsChanged(bool byLaunch) {
+    m_hasResults |= byLaunch;
+    for (auto& [id, buffer] : m_buffers) buffer.isDownloadCurrent = false;
+}
+
+std::span<const std::byte> BufferStore::output(Buffer& buffer) {
+    if (!buffer.isOnDevice) return buffer.input.span();
+    const Address address = m_context->addressOf(buffer.request.id).value();
+    if (const auto inPlace = m_context->viewInPlace(address, buffer.input.size())) return *inPlace;
+    if (!buffer.download.data()) {
+        buffer.download = ZeroedMemory(buffer.input.size());
+        buffer.download.preferHugePages();
     }
+    if (!buffer.isDownloadCurrent) require(m_context->read(address, buffer.download.span()));
+    buffer.isDownloadCurrent = true;
+    return buffer.download.span();
 }
 
 std::span<const std::byte> BufferStore::bytes(BufferRef ref) {
-    const Buffer& buffer = find(ref.id);
+    Buffer& buffer = find(ref.id);
     if (ref.stage == Stage::Input) return buffer.input.span();
-    if (ref.stage == Stage::Output) return buffer.present();
+    if (ref.stage == Stage::Output) return output(buffer);
     if (const Memory& earlier = ref.stage == Stage::Previous ? buffer.previous : buffer.otherDevice)
         return earlier->span();
     raise(Code::BadData,

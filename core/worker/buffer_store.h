@@ -1,5 +1,6 @@
 #pragma once
 
+#include "device/context.h"
 #include "os/zeroed_memory.h"
 #include "worker/protocol.h"
 
@@ -7,24 +8,20 @@
 
 namespace wd::worker {
 
-/// The worker's buffers, each as it was given and as launches have left it. Its functions throw a Failure.
+/// The worker's buffers, at each Stage. Inputs and earlier results are in the worker's own memory. Outputs are on the
+/// device, and come back from a GPU only when they are looked at. Its functions throw a Failure.
 class BufferStore {
 public:
-    /// What one launch works on.
-    struct Binding {
-        std::vector<BoundBuffer> buffers;
-        std::vector<BufferId> variables;     ///< Those of the launch's last symbols.
-        std::vector<ZeroedMemory> snapshots; ///< Inputs of a launch that goes on from an earlier one.
-    };
-
     void create(const CreateBuffer& request);
+    void writeInput(const WriteInput& request);
     void keepOnly(std::span<const BufferId> ids);
-    void rewind(const Rewind& request);
-    void swap(BufferId one, BufferId other);
 
-    /// Finds all that the launch can reach, and adds the variables to its symbols.
-    Binding bind(Launch& launch, const ptx::Module& module);
-    void commit(const Binding& binding, const RunResult& result);
+    /// Lets go of the last run's outputs, and keeps or drops earlier results for a run on this device.
+    void endRun(StartRun::Earlier earlier, const std::string& nextDeviceId);
+    /// Puts the inputs on the device. The context must last until the next endRun().
+    std::vector<Address> startRun(Context& context, ModuleId module, std::span<const BufferTarget> targets);
+    /// Call this whenever the device's memory may have changed. Only the results of a launch are worth keeping.
+    void noteOutputsChanged(bool byLaunch);
 
     const BufferInfo& info(BufferId id) { return find(id).request.info; }
     std::span<std::byte> input(BufferId id) { return find(id).input.span(); }
@@ -37,21 +34,31 @@ private:
     struct Buffer {
         CreateBuffer request;
         ZeroedMemory input;
-        Memory output;
-        bool hasOutput = false;
+        /// These are the offsets and sizes of the only bytes of an empty buffer that count as written.
+        std::vector<std::pair<std::uint64_t, std::uint64_t>> givenRanges;
+        bool isOnDevice = false;
+        ZeroedMemory download;
+        bool isDownloadCurrent = false;
         Memory previous;
         Memory otherDevice;
-        ZeroedMemory written; ///< As in BoundBuffer.
-
-        std::span<std::byte> present() const { return hasOutput ? output->span() : input.span(); }
-        /// Memory that holds no earlier result.
-        std::span<std::byte> outputToWrite();
     };
 
     Buffer& find(BufferId id);
+    Address place(Buffer& buffer, const BufferTarget& target, ModuleId module);
+    std::span<const std::byte> output(Buffer& buffer);
 
     std::map<BufferId, Buffer> m_buffers;
-    std::string m_deviceId; ///< That made the outputs.
+    Context* m_context = nullptr;
+    std::string m_deviceId;
+    bool m_hasResults = false; ///< A launch has been made since the run started.
 };
+
+/// Returns a part of some bytes, or throws a Failure if it is not inside them.
+template <class Byte>
+std::span<Byte> partOf(std::span<Byte> bytes, std::uint64_t offsetBytes, std::uint64_t sizeBytes) {
+    if (offsetBytes > bytes.size() || sizeBytes > bytes.size() - offsetBytes)
+        raise(Code::DeviceError, "The worker was asked for bytes outside a buffer.", "Run the kernel again.");
+    return bytes.subspan(offsetBytes, sizeBytes);
+}
 
 } // namespace wd::worker

@@ -1,6 +1,8 @@
 #include "worker/client.h"
 
+#include "base/text.h"
 #include "os/messages.h"
+#include "worker/remote_settings.h"
 #include "worker/worker_start.h"
 
 #include <thread>
@@ -25,20 +27,46 @@ bool Client::releaseSlurmJob() {
     return true;
 }
 
-Result<bool> Client::connect(const std::stop_token& stop) {
-    if (process().isRunning()) return false;
+Result<void> Client::connect(const std::stop_token& stop) {
+    if (process().isRunning()) return {};
+    ++m_generation;
     return attempt([&] {
         if (m_remote)
             startRemote(*m_remote, stop);
         else
             require(m_near.start());
         const std::uint32_t version = require(ask(Hello{}, stop));
-        if (version == kProtocolVersion) return true;
+        if (version == kProtocolVersion) return;
         disconnect();
         if (m_remote) throw Failure(remote::explainMismatch(*m_remote, version, kProtocolVersion));
         raise(Code::DeviceError,
               fmt::format("The worker speaks protocol {}, and this program {}.", version, kProtocolVersion),
               "Use the warpdesk-worker of this release.");
+    });
+}
+
+Result<void> Client::moveTo(const std::string& remoteName) {
+    return attempt(
+        [&] { moveTo(remoteName.empty() ? std::nullopt : std::optional(require(remote::findRemote(remoteName)))); });
+}
+
+Result<DeviceInfo> Client::findDevice(const std::string& address, const std::stop_token& stop) {
+    return attempt([&] {
+        const bool isLocal = address.empty() || address == kCpuDeviceId || address.starts_with("cuda:");
+        const std::string machine = isLocal ? "" : address.substr(0, address.find('/'));
+        const std::string id = isLocal ? address : address.substr(std::min(machine.size() + 1, address.size()));
+        require(moveTo(machine));
+        require(connect(stop));
+        std::vector<DeviceInfo> all = require(ask(ListDevices{id != kCpuDeviceId}, stop));
+        for (DeviceInfo& device : all) device.remote = machine;
+        const auto found = id.empty() ? all.begin() : std::ranges::find(all, id, &DeviceInfo::id);
+        if (found != all.end()) return *found;
+        raise(Code::DeviceError,
+              fmt::format("There is no device {}{}.", address,
+                          all.size() > 1 ? ""
+                          : isLocal      ? ": no NVIDIA driver offers a GPU here"
+                                         : ": no NVIDIA driver offers a GPU there"),
+              fmt::format("Choose one of: {}.", join(all, ", ", &DeviceInfo::address)));
     });
 }
 
@@ -76,7 +104,7 @@ Result<typename Message::Reply> Client::ask(Message message, const std::stop_tok
         while (auto response = receiveMessage<Response<Message>>(process().channel())) {
             if (auto* reply = std::get_if<typename Message::Reply>(&*response)) return std::move(*reply);
             if (auto* finding = std::get_if<Finding>(&*response)) return fail(std::move(*finding));
-            if (onProgress) onProgress(std::get<Progress>(*response).fraction);
+            if (onProgress) onProgress(std::get<Progress>(*response).launchesDone);
         }
     }
     return fail(explainLoss(stop, true));
@@ -86,18 +114,19 @@ template Result<ListDevices::Reply> Client::ask(ListDevices, const std::stop_tok
 template Result<CreateBuffer::Reply> Client::ask(CreateBuffer, const std::stop_token&, const ProgressReport&);
 template Result<WriteInput::Reply> Client::ask(WriteInput, const std::stop_token&, const ProgressReport&);
 template Result<KeepBuffers::Reply> Client::ask(KeepBuffers, const std::stop_token&, const ProgressReport&);
-template Result<Rewind::Reply> Client::ask(Rewind, const std::stop_token&, const ProgressReport&);
-template Result<SwapBuffers::Reply> Client::ask(SwapBuffers, const std::stop_token&, const ProgressReport&);
+template Result<StartRun::Reply> Client::ask(StartRun, const std::stop_token&, const ProgressReport&);
+template Result<Execute::Reply> Client::ask(Execute, const std::stop_token&, const ProgressReport&);
+template Result<TakeSnapshot::Reply> Client::ask(TakeSnapshot, const std::stop_token&, const ProgressReport&);
+template Result<RestoreSnapshot::Reply> Client::ask(RestoreSnapshot, const std::stop_token&, const ProgressReport&);
+template Result<ReadBytes::Reply> Client::ask(ReadBytes, const std::stop_token&, const ProgressReport&);
+template Result<Summarize::Reply> Client::ask(Summarize, const std::stop_token&, const ProgressReport&);
+template Result<ReadTile::Reply> Client::ask(ReadTile, const std::stop_token&, const ProgressReport&);
 template Result<CountValues::Reply> Client::ask(CountValues, const std::stop_token&, const ProgressReport&);
 template Result<ReadTable::Reply> Client::ask(ReadTable, const std::stop_token&, const ProgressReport&);
 template Result<FindNext::Reply> Client::ask(FindNext, const std::stop_token&, const ProgressReport&);
 template Result<Compare::Reply> Client::ask(Compare, const std::stop_token&, const ProgressReport&);
-template Result<Run::Reply> Client::ask(Run, const std::stop_token&, const ProgressReport&);
 template Result<StartDebugging::Reply> Client::ask(StartDebugging, const std::stop_token&, const ProgressReport&);
 template Result<Debug::Reply> Client::ask(Debug, const std::stop_token&, const ProgressReport&);
 template Result<Trace::Reply> Client::ask(Trace, const std::stop_token&, const ProgressReport&);
-template Result<ReadBytes::Reply> Client::ask(ReadBytes, const std::stop_token&, const ProgressReport&);
-template Result<Summarize::Reply> Client::ask(Summarize, const std::stop_token&, const ProgressReport&);
-template Result<ReadTile::Reply> Client::ask(ReadTile, const std::stop_token&, const ProgressReport&);
 
 } // namespace wd::worker

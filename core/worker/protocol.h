@@ -2,10 +2,12 @@
 
 // What a client can ask of warpdesk-worker. Each request gets its Reply, or a Finding.
 
+#include "base/text_file.h"
 #include "buffers/difference.h"
 #include "buffers/generators.h"
 #include "buffers/statistics.h"
 #include "buffers/tiles.h"
+#include "device/commands.h"
 #include "device/debugging.h"
 #include "device/device.h"
 
@@ -14,11 +16,11 @@
 namespace wd::worker {
 
 /// Raise this with any change to a type that a request or a reply holds.
-constexpr std::uint32_t kProtocolVersion = 6;
+constexpr std::uint32_t kProtocolVersion = 7;
 
 enum class Stage : std::uint8_t {
     Input,
-    Output,      ///< As the launches so far have left it; the input where there was none.
+    Output,      ///< The buffer as the launches so far have left it.
     Previous,    ///< The output of the run before.
     OtherDevice, ///< The output of the last run on another device.
 };
@@ -35,7 +37,8 @@ struct Done {
     void serialize(auto&) {}
 };
 
-/// The first request. It stays first in Request, and unchanged, so that any two releases can tell that they differ.
+/// This is the first request. It stays first in Request, and unchanged, so that any two releases can tell that they
+/// differ.
 struct Hello {
     using Reply = std::uint32_t; ///< The worker's kProtocolVersion.
     void serialize(auto&) {}
@@ -48,7 +51,7 @@ struct ListDevices {
     void serialize(auto& archive) { archive(withGpus); }
 };
 
-/// Replaces any buffer of this id.
+/// Makes the input of a buffer, in the worker's own memory. It replaces any buffer of this id.
 struct CreateBuffer {
     using Reply = Done;
     BufferId id = 0;
@@ -56,11 +59,9 @@ struct CreateBuffer {
     BufferInfo info;
     Fill fill = Fill::Zeros;
     std::uint64_t seed = 0;
-    Bytes cell;                                 ///< Where it is not empty, every cell is this.
-    std::vector<PackedValue::Pointer> pointers; ///< Those that it holds.
-    std::string variable;                       ///< Its name in the PTX, where it is a variable of the module.
+    Bytes cell; ///< Unless this is empty, every cell is a copy of it.
 
-    void serialize(auto& archive) { archive(id, label, info, fill, seed, cell, pointers, variable); }
+    void serialize(auto& archive) { archive(id, label, info, fill, seed, cell); }
 };
 
 struct WriteInput {
@@ -80,44 +81,66 @@ struct KeepBuffers {
     void serialize(auto& archive) { archive(ids); }
 };
 
-/// May come any number of times before the answer to Run.
+/// This may come any number of times before the answer to Execute.
 struct Progress {
-    double fraction = 0;
+    double launchesDone = 0;
 
-    void serialize(auto& archive) { archive(fraction); }
+    void serialize(auto& archive) { archive(launchesDone); }
 };
 
 /// What the worker sends after a request. The first two are those of wd::Answer.
 template <class Message> using Response = std::variant<typename Message::Reply, Finding, Progress>;
 
-/// Makes every output its input again, for a run on this device.
-struct Rewind {
-    using Reply = Done;
-    /// What becomes of Stage::Previous and Stage::OtherDevice.
+/// Says where on the device a buffer's input goes.
+struct BufferTarget {
+    BufferId id = 0;
+    std::string variable;            ///< The variable's name in the PTX. If it is empty, memory is allocated.
+    bool keepsCompiledValue = false; ///< The variable is left as it is, and its value becomes the buffer's input.
+
+    void serialize(auto& archive) { archive(id, variable, keepsCompiledValue); }
+};
+
+/// Gives a device's context the state in which a run starts: the module loaded, an empty heap, and the inputs.
+struct StartRun {
+    /// Says what becomes of Stage::Previous and Stage::OtherDevice.
     enum class Earlier : std::uint8_t { Drop, Keep, Renew };
+    struct Reply {
+        ModuleId module = 0;
+        std::vector<Address> addresses; ///< Each target has one. It is 0 for a variable that the device lacks.
+
+        void serialize(auto& archive) { archive(module, addresses); }
+    };
 
     std::string deviceId;
+    std::optional<TextFile> ptx; ///< It is left out if it is that of the last StartRun.
+    std::vector<BufferTarget> targets;
     Earlier earlier = Earlier::Drop;
 
-    void serialize(auto& archive) { archive(deviceId, earlier); }
+    void serialize(auto& archive) { archive(deviceId, ptx, targets, earlier); }
 };
 
-/// Two outputs of one size trade places.
-struct SwapBuffers {
+// The next three go to the context of the last StartRun, and do what its functions of those names do.
+
+struct Execute {
+    using Reply = std::vector<LaunchResult>;
+    CommandList list;
+    RunOptions options;
+
+    void serialize(auto& archive) { archive(list, options); }
+};
+
+struct TakeSnapshot {
+    using Reply = SnapshotId;
+    std::optional<SnapshotId> replaced; ///< This one is discarded first.
+
+    void serialize(auto& archive) { archive(replaced); }
+};
+
+struct RestoreSnapshot {
     using Reply = Done;
-    BufferId one = 0;
-    BufferId other = 0;
+    SnapshotId id = 0;
 
-    void serialize(auto& archive) { archive(one, other); }
-};
-
-/// Goes on from the outputs as they are.
-struct Run {
-    using Reply = RunResult;
-    std::string deviceId;
-    Launch launch;
-
-    void serialize(auto& archive) { archive(deviceId, launch); }
+    void serialize(auto& archive) { archive(id); }
 };
 
 struct ReadBytes {
@@ -151,7 +174,7 @@ struct Summarize {
 struct ReadTile {
     using Reply = Tile;
     Comparison of;
-    bool wantsErrors = false; ///< In place of the values.
+    bool wantsErrors = false; ///< The tile holds the errors in place of the values.
     Plane plane;
     TileArea area;
     Reduction reduction = Reduction::Mean;
@@ -196,13 +219,13 @@ struct Compare {
     void serialize(auto& archive) { archive(of); }
 };
 
-/// Holds a launch before its first instruction on the CPU device, going on from the outputs as they are. They follow
-/// it from then on, until a request that changes any buffer ends the debugging.
+/// Holds a launch before its first instruction. The run must be on the CPU device. The outputs follow the launch from
+/// then on, until another request uses the context and so ends the debugging.
 struct StartDebugging {
     using Reply = Done;
     Launch launch;
     BufferId firstArea = 0;               ///< No buffer has this id or a higher one.
-    std::vector<MemoryArea> sharedShapes; ///< For variables that the debug information leaves out, by name.
+    std::vector<MemoryArea> sharedShapes; ///< They describe variables that the debug information leaves out.
 
     void serialize(auto& archive) { archive(launch, firstArea, sharedShapes); }
 };
@@ -214,18 +237,19 @@ struct Debug {
     void serialize(auto& archive) { archive(command); }
 };
 
-/// A Run on the CPU device that follows the accesses to one buffer.
+/// Makes a launch and follows the accesses to one buffer. The run must be on the CPU device.
 struct Trace {
-    using Reply = std::optional<LastWriter>;
+    using Reply = TraceResult;
     Launch launch;
     BufferByte byte;
-    std::optional<BufferId> firstMap; ///< Of one buffer for each TouchMap, whose inputs it adds to.
+    std::optional<BufferId> firstMap; ///< From this id on, each TouchMap has a buffer whose input is added to.
+    double timeoutSeconds = 0;
 
-    void serialize(auto& archive) { archive(launch, byte, firstMap); }
+    void serialize(auto& archive) { archive(launch, byte, firstMap, timeoutSeconds); }
 };
 
-using Request =
-    std::variant<Hello, ListDevices, CreateBuffer, WriteInput, KeepBuffers, Rewind, SwapBuffers, Run, ReadBytes,
-                 Summarize, ReadTile, CountValues, ReadTable, FindNext, Compare, StartDebugging, Debug, Trace>;
+using Request = std::variant<Hello, ListDevices, CreateBuffer, WriteInput, KeepBuffers, StartRun, Execute, TakeSnapshot,
+                             RestoreSnapshot, ReadBytes, Summarize, ReadTile, CountValues, ReadTable, FindNext, Compare,
+                             StartDebugging, Debug, Trace>;
 
 } // namespace wd::worker

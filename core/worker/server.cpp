@@ -1,24 +1,13 @@
 #include "worker/server.h"
 
-#include "device/cuda/cuda_device.h"
-#include "device/launch_check.h"
-#include "os/files.h"
 #include "os/messages.h"
-#include "ptx/parser.h"
-#include "sim/cpu_device.h"
 #include "sim/debug/debugger.h"
 #include "sim/debug/tracing.h"
 #include "worker/buffer_store.h"
+#include "worker/context_pool.h"
 
 namespace wd::worker {
 namespace {
-
-template <class Byte>
-std::span<Byte> partOf(std::span<Byte> bytes, std::uint64_t offsetBytes, std::uint64_t sizeBytes) {
-    if (offsetBytes > bytes.size() || sizeBytes > bytes.size() - offsetBytes)
-        raise(Code::DeviceError, "The worker was asked for bytes outside a buffer.", "Run the kernel again.");
-    return bytes.subspan(offsetBytes, sizeBytes);
-}
 
 class Server {
 public:
@@ -26,61 +15,59 @@ public:
 
     static std::uint32_t answer(const Hello&) { return kProtocolVersion; }
 
-    std::vector<DeviceInfo> answer(const ListDevices& request) {
-        std::vector<DeviceInfo> devices;
-        if (request.withGpus)
-            for (const std::unique_ptr<Device>& gpu : gpus()) devices.push_back(gpu->info());
-        devices.push_back(m_cpu->info());
-        return devices;
-    }
+    std::vector<DeviceInfo> answer(const ListDevices& request) { return m_contexts.devices(request.withGpus); }
 
     Done answer(const CreateBuffer& request) {
-        buffersToChange().create(request);
+        m_buffers.create(request);
         return {};
     }
 
     Done answer(const WriteInput& request) {
-        std::ranges::copy(request.bytes,
-                          partOf(m_buffers.input(request.id), request.offsetBytes, request.bytes.size()).begin());
+        m_buffers.writeInput(request);
         return {};
     }
 
     Done answer(const KeepBuffers& request) {
-        buffersToChange().keepOnly(request.ids);
+        m_buffers.keepOnly(request.ids);
         return {};
     }
 
-    Done answer(const Rewind& request) {
-        buffersToChange().rewind(request);
-        return {};
+    StartRun::Reply answer(StartRun& request) {
+        m_debugger.reset();
+        m_buffers.endRun(request.earlier, request.deviceId);
+        if (request.ptx) m_contexts.setPtx(std::move(*request.ptx));
+        const ModuleId module = m_contexts.activate(request.deviceId);
+        return {module, m_buffers.startRun(m_contexts.current(), module, request.targets)};
     }
 
-    Done answer(const SwapBuffers& request) {
-        buffersToChange().swap(request.one, request.other);
-        return {};
+    std::vector<LaunchResult> answer(const Execute& request) {
+        m_debugger.reset();
+        std::vector<LaunchResult> results =
+            m_contexts.current().execute(request.list, request.options, [this](double launchesDone) {
+                sendMessage(m_channel, Response<Execute>(Progress{launchesDone}));
+            });
+        m_buffers.noteOutputsChanged(std::ranges::any_of(results, &LaunchResult::hasOutputs));
+        return results;
     }
 
-    RunResult answer(Run& request) {
-        Launch& launch = request.launch;
-        Device& chosen = device(request.deviceId);
-        const ptx::Module& module = moduleOf(launch);
-        require(checkLaunch(module, launch, chosen.info()));
-        const BufferStore::Binding binding = buffersToChange().bind(launch, module);
-        RunResult result = chosen.run(module, launch, binding.buffers, [this](double fraction) {
-            sendMessage(m_channel, Response<Run>(Progress{fraction}));
-        });
-        m_buffers.commit(binding, result);
-        return result;
+    SnapshotId answer(const TakeSnapshot& request) {
+        m_debugger.reset();
+        if (request.replaced) m_contexts.current().discard(*request.replaced);
+        return require(m_contexts.current().snapshot());
+    }
+
+    Done answer(const RestoreSnapshot& request) {
+        m_debugger.reset();
+        m_buffers.noteOutputsChanged(false);
+        require(m_contexts.current().restore(request.id));
+        return {};
     }
 
     Done answer(StartDebugging& request) {
-        const ptx::Module& module = moduleOf(request.launch);
-        require(checkLaunch(module, request.launch, m_cpu->info()));
-        request.launch.options = {.sanitize = true}; // It starts again whenever it goes back.
-        m_debugged = buffersToChange().bind(request.launch, module);
-        m_debugger.emplace(std::move(request.launch), m_debugged.buffers, request.firstArea,
-                           std::move(request.sharedShapes));
-        m_buffers.commit(m_debugged, {.hasOutputs = true});
+        m_debugger.reset();
+        m_debugger.emplace(require(m_contexts.currentCpu().prepare(request.launch, sim::Purpose::Debugging, true)),
+                           request.firstArea, std::move(request.sharedShapes));
+        m_buffers.noteOutputsChanged(true);
         return {};
     }
 
@@ -95,17 +82,15 @@ public:
         return view;
     }
 
-    std::optional<LastWriter> answer(Trace& request) {
-        const ptx::Module& module = moduleOf(request.launch);
-        require(checkLaunch(module, request.launch, m_cpu->info()));
-        const BufferStore::Binding binding = buffersToChange().bind(request.launch, module);
+    TraceResult answer(const Trace& request) {
+        m_debugger.reset();
         const BufferInfo info = m_buffers.info(request.byte.buffer);
         sim::TraceRequest wanted{request.byte, info.cellBytes()};
         for (BufferId map = 0; request.firstMap && map < kTouchMaps; ++map)
             wanted.maps[map] = partOf(m_buffers.input(*request.firstMap + map), 0, 4 * info.cellCount());
-        auto [result, author] = sim::trace(module, request.launch, binding.buffers, wanted, {});
-        m_buffers.commit(binding, result);
-        return std::move(author);
+        m_buffers.noteOutputsChanged(true);
+        return sim::trace(require(m_contexts.currentCpu().prepare(request.launch, sim::Purpose::Observing, false)),
+                          wanted, request.timeoutSeconds);
     }
 
     Bytes answer(const ReadBytes& request) {
@@ -146,35 +131,6 @@ public:
     }
 
 private:
-    /// The debugger works in their memory.
-    BufferStore& buffersToChange() {
-        m_debugger.reset();
-        m_debugged = {};
-        return m_buffers;
-    }
-
-    const std::vector<std::unique_ptr<Device>>& gpus() {
-        if (!m_gpus) m_gpus = cuda::findGpus();
-        return *m_gpus;
-    }
-
-    Device& device(const std::string& id) {
-        if (id == kCpuDeviceId) return *m_cpu;
-        for (const std::unique_ptr<Device>& gpu : gpus())
-            if (gpu->info().id == id) return *gpu;
-        raise(Code::DeviceError, fmt::format("There is no device {}.", id), "Choose another device.");
-    }
-
-    /// The launches of a sequence share their PTX.
-    const ptx::Module& moduleOf(const Launch& launch) {
-        if (const TextFile file{launch.ptxName, launch.ptx}; file != m_parsed || file.text.empty()) {
-            m_parsed = {};
-            m_module = require(ptx::parse(file.text, file.path));
-            m_parsed = file;
-        }
-        return m_module;
-    }
-
     std::pair<Values, Values> valuesOf(const Comparison& comparison) {
         std::pair values(m_buffers.values(comparison.buffer), m_buffers.values(comparison.other));
         if (values.first.size() != values.second.size())
@@ -183,13 +139,9 @@ private:
     }
 
     const Channel& m_channel;
-    std::unique_ptr<Device> m_cpu = sim::makeCpuDevice();
-    std::optional<std::vector<std::unique_ptr<Device>>> m_gpus;
+    ContextPool m_contexts;
     BufferStore m_buffers;
-    TextFile m_parsed;
-    ptx::Module m_module;
-    BufferStore::Binding m_debugged;
-    std::optional<sim::Debugger> m_debugger;
+    std::optional<sim::Debugger> m_debugger; ///< It works in the current context, so any other use of that ends it.
 };
 
 } // namespace

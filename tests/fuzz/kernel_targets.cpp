@@ -1,6 +1,6 @@
 // The targets that run kernels: the CPU device on any PTX, and the worker on any requests.
 
-#include "device/launch_check.h"
+#include "device/context.h"
 #include "differential/probe.h"
 #include "fuzz/targets.h"
 #include "os/messages.h"
@@ -26,14 +26,21 @@ constexpr const char* kStorePtx = R"(.version 8.0
 .entry k(.param .u64 x) { .reg .b64 a; .reg .b32 v; ld.param.u64 a, [x]; atom.global.add.u32 v, [count], 1;
 st.global.u32 [a], v; ret; })";
 
+void shrink(Launch& launch) {
+    launch.geometry.grid = {launch.geometry.grid.x % 4, launch.geometry.grid.y % 4, launch.geometry.grid.z % 4};
+}
+
 /// Makes a request that may rightly take long, or much memory, a small one.
 template <class Request> void shrink(Request& request) {
-    if constexpr (requires { request.launch; }) {
-        Launch& launch = request.launch;
-        launch.ptx = kStorePtx;
-        launch.geometry.grid = {launch.geometry.grid.x % 4, launch.geometry.grid.y % 4, launch.geometry.grid.z % 4};
-        launch.options.repeat %= 4;
-        launch.options.hostThreads = 1;
+    if constexpr (requires { request.launch; }) shrink(request.launch);
+    if constexpr (std::is_same_v<Request, StartRun>)
+        if (request.ptx) request.ptx->text = kStorePtx;
+    if constexpr (std::is_same_v<Request, Execute>) {
+        request.list.passes %= 4;
+        request.options.repeat %= 4;
+        request.options.hostThreads = 1;
+        for (Command& command : request.list.commands)
+            if (auto* launch = std::get_if<Launch>(&command)) shrink(*launch);
     }
     if constexpr (requires { request.info; })
         if (request.info.isSound() && request.info.sizeBytes() > kMostBufferBytes) request.info.shape = {8};
@@ -54,29 +61,43 @@ std::string streamOf(std::initializer_list<Request> requests) {
 
 } // namespace
 
-bool runKernel(const std::string& ptx) {
-    static const Bytes kInput(kMostBufferBytes, std::byte{1});
+Result<LaunchResult> runLastKernel(const std::string& ptx, std::uint64_t bufferBytes, std::uint64_t sharedBytes,
+                                   const RunOptions& options) {
     static const std::unique_ptr<Device> kDevice = sim::makeCpuDevice();
-    const auto run = [&] {
+    return attempt([&] {
         const ptx::Module module = require(ptx::parse(ptx, "k.ptx"));
         if (module.entries().empty()) raise(Code::NoEntries, "", "");
         const ptx::Function& entry = *module.entries().back();
-        const bool isObserved = ptx.size() % 2 == 0;
-        Launch launch{
-            .entry = entry.name,
-            .geometry = {{2}, {40}, 256},
-            .options = {.hostThreads = 1, .timeoutSeconds = 0.02, .sanitize = isObserved, .profile = isObserved}};
-        for (const ptx::Variable& param : entry.params())
-            launch.arguments.push_back(
-                param.sizeBytes() == sizeof(std::uint64_t)
-                    ? PackedValue{Bytes(param.sizeBytes()), {{0, 0}}}
-                    : PackedValue{Bytes(std::min(param.sizeBytes(), kMostBufferBytes), std::byte{2})});
-        require(checkLaunch(module, launch, kDevice->info()));
-        Bytes output(kInput.size());
-        const BoundBuffer buffer{0, "out", ScalarType::U8, kInput, output};
-        kDevice->run(module, launch, {&buffer, 1}, {});
-    };
-    return attempt(run).has_value();
+        const std::unique_ptr<Context> context = require(kDevice->createContext());
+        Launch launch{require(context->load({"k.ptx", ptx})), entry.name, {{2}, {40}, sharedBytes}};
+
+        // The host maps these three next to each other, so a write past the buffer would show in a guard.
+        const Bytes guard(4096, std::byte{0x5a});
+        const auto allocate = [&](const Bytes& contents) {
+            const Address address = require(context->allocate(contents.size(), {0, "out"}));
+            require(context->write(address, contents));
+            return address;
+        };
+        const std::array addresses{allocate(guard), allocate(Bytes(bufferBytes, std::byte{1})), allocate(guard)};
+        for (const ptx::Variable& param : entry.params()) {
+            Bytes& argument = launch.arguments.emplace_back(std::min(param.sizeBytes(), bufferBytes), std::byte{2});
+            if (argument.size() == sizeof(Address)) storeAs(argument.data(), addresses[1]);
+        }
+        LaunchResult result = require(context->launch(launch, options, {}));
+        const auto isIntact = [&](Address address) {
+            return std::ranges::equal(*context->viewInPlace(address, guard.size()), guard);
+        };
+        if (!isIntact(addresses[0]) || !isIntact(addresses[2]))
+            result.findings.push_back(error(Code::DeviceError, std::string(kEscapeMessage), {}));
+        return result;
+    });
+}
+
+bool runKernel(const std::string& ptx) {
+    const bool isObserved = ptx.size() % 2 == 0;
+    return runLastKernel(ptx, kMostBufferBytes, 256,
+                         {.hostThreads = 1, .timeoutSeconds = 0.02, .sanitize = isObserved, .profile = isObserved})
+        .has_value();
 }
 
 std::vector<std::string> kernelSeeds() {
@@ -95,7 +116,7 @@ bool serveRequests(const std::string& stream) {
     for (std::size_t at = 0; at + 2 <= stream.size();) {
         const std::size_t length = loadAs<std::uint16_t>(reinterpret_cast<const std::byte*>(&stream[at]));
         std::optional<Request> request = decodeMessage<Request>(stream.substr(at + 2, length));
-        decodeMessage<Response<Run>>(stream.substr(at + 2, length)); // A client reads what a far worker sends.
+        decodeMessage<Response<Execute>>(stream.substr(at + 2, length)); // A client reads what a far worker sends.
         at += 2 + length;
         isWhole &= request.has_value();
         if (!request) continue;
@@ -112,21 +133,28 @@ std::vector<std::string> requestSeeds() {
     const BufferInfo structs{
         ScalarType::U8, {3, 16}, false, false, {{"n", ScalarType::I32}, {"p", ScalarType::U64, 8, 4}}};
     const Plane plane = require(planeOf(floats, {}, Folding::Table));
-    const Launch launch{.entry = "k", .geometry = {{2}, {3}}, .arguments = {{Bytes(8), {{0, 1}}}}};
+    // This is the address that the CPU device gives the first allocation after the module's one variable.
+    Bytes pointer(sizeof(Address));
+    storeAs(pointer.data(), Address{4} << 40 | Address{1} << 38);
+    const Launch launch{0, "k", {{2}, {3}}, {pointer}};
+    const Address address = loadAs<Address>(pointer.data());
+    const StartRun start{"cpu", TextFile{"k.ptx"}, {{0}, {1}, {2, "count"}}, StartRun::Earlier::Renew};
+    const Execute execute{
+        {{launch, Rename{address, {1, "s"}}, Write{address, Bytes(4)}, Exchange{address, address + 8, 8}}, 2}};
     const Comparison both{{0, Stage::Output}, {0, Stage::Input}};
     const CreateBuffer plain{0, "x", floats, Fill::Random};
-    const CreateBuffer linked{1, "s", structs, Fill::Iota, 0, {}, {{8, 0}}};
-    const CreateBuffer variable{2, "count", {ScalarType::U32, {1}}, Fill::Ones, 0, {}, {}, "count"};
+    const CreateBuffer linked{1, "s", structs, Fill::Iota};
+    const CreateBuffer variable{2, "count", {ScalarType::U32, {1}}, Fill::Ones};
     using Verb = DebugCommand::Verb;
     return {
         streamOf({Hello{}, ListDevices{false}, plain, WriteInput{0, 4, Bytes(8)}, ReadBytes{0, Stage::Input, 4, 8},
                   KeepBuffers{{0}}}),
-        streamOf({plain, linked, variable, Rewind{"cpu", Rewind::Earlier::Renew}, Run{"cpu", launch}, SwapBuffers{0, 0},
-                  Compare{both}, FindNext{both}}),
+        streamOf({plain, linked, variable, start, TakeSnapshot{}, execute, RestoreSnapshot{0}, start, Compare{both},
+                  FindNext{both}}),
         streamOf({plain, Summarize{{0}, plane}, ReadTile{both, true, plane, {0, 0, 2, 2, 2, 3}},
                   CountValues{both, false, plane, 0, 1, 8}, ReadTable{both, plane, {0, 0, 4, 6}}}),
-        streamOf({plain, linked, StartDebugging{launch, 8}, Debug{{Verb::Start}}, Debug{{Verb::StepOver}},
-                  Debug{{Verb::StepBack}}, Trace{launch, {1, 0}, 0}}),
+        streamOf({plain, linked, variable, start, StartDebugging{launch, 8}, Debug{{Verb::Start}},
+                  Debug{{Verb::StepOver}}, Debug{{Verb::StepBack}}, Trace{launch, {1, 0}, 0}}),
     };
 }
 

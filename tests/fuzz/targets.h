@@ -3,6 +3,8 @@
 // Each reader of foreign bytes, as something to fuzz. libFuzzer drives these in warpdesk-fuzz, and test_fuzz with a
 // seed.
 
+#include "device/commands.h"
+
 #include <functional>
 #include <random>
 #include <span>
@@ -35,5 +37,12 @@ std::vector<std::string> requestSeeds();
 
 /// The contents of the repository's files with this extension, from the lessons and the tests.
 std::vector<std::string> samples(std::string_view extension);
+
+/// A finding has this message if the kernel wrote to the host's memory around its buffer.
+constexpr std::string_view kEscapeMessage = "The kernel escaped from its buffer.";
+/// Runs the last kernel of some PTX on the CPU device, in this process. Every parameter of eight bytes points to one
+/// buffer.
+Result<LaunchResult> runLastKernel(const std::string& ptx, std::uint64_t bufferBytes, std::uint64_t sharedBytes,
+                                   const RunOptions& options);
 
 } // namespace wd::fuzz

@@ -1,5 +1,6 @@
 #include "support/bench.h"
 
+#include "project/project_file.h"
 #include "support/installed.h"
 
 namespace wd::test {
@@ -16,12 +17,28 @@ Build Bench::build(const std::string& text, const std::string& kernel, const std
 
 RunReport Bench::run(const Build& build, const Call& call, const std::stop_token& stop) {
     if (hasErrors(build.findings)) return {build.findings};
-    LaunchRequest request{.geometry = {call.grid, call.block, call.sharedBytes}, .options = call.options};
-    for (const std::string& argument : call.arguments) request.arguments.push_back(require(parseValue(argument)));
-    for (const auto& [name, value] : call.symbols) request.symbols.emplace_back(name, require(parseValue(value)));
-    RunReport report = session.run(build, request, device, stop);
+    const Result<RunPlan> plan =
+        planLaunch({{call.grid, call.block, call.sharedBytes}, call.arguments, call.symbols}, build, call.options);
+    if (!plan) return {{plan.error()}};
+    RunReport report = session.run(*plan, device, stop);
     m_buffers = report.buffers;
     return report;
+}
+
+RunReport Bench::runProject(const std::string& source, const std::string& tables, const RunOptions& options) {
+    const Project project = require(parseProject({"k.warpdesk", "format = 1\nsources = [\"k.cu\"]\n" + tables}));
+    const ProjectRun run =
+        wd::runProject(project, compiler, session, device, {.run = options, .replacements = {{"k.cu", source}}});
+    RunReport report = run.report.value_or(RunReport());
+    report.findings = run.findings;
+    m_buffers = report.buffers;
+    return report;
+}
+
+BufferId Bench::idOf(std::string_view name) const {
+    const auto found = std::ranges::find(m_buffers, name, &PlannedBuffer::label);
+    if (found == m_buffers.end()) throw std::invalid_argument(std::string(name));
+    return found->id;
 }
 
 bool Bench::useGpu() {

@@ -1,7 +1,6 @@
 #pragma once
 
-#include "compiler/service/build_service.h"
-#include "player/player.h"
+#include "workbench/project_run.h"
 
 #include <cstring>
 
@@ -25,10 +24,14 @@ public:
     /// A build's errors become the report's.
     RunReport run(const Build& build, const Call& call, const std::stop_token& stop = {});
     RunReport run(const std::string& text, const Call& call) { return run(build(text), call); }
+    /// Runs a project whose only source, k.cu, has this text. `tables` is the project's file from its first table on.
+    RunReport runProject(const std::string& source, const std::string& tables, const RunOptions& options = {});
+    /// Returns the id of a buffer of the last run.
+    BufferId idOf(std::string_view name) const;
 
-    /// The `index`-th buffer of the last run.
+    /// Returns the `index`-th buffer of the last run.
     template <class T> std::vector<T> values(BufferId index, Stage stage = Stage::Output) {
-        const Bytes bytes = require(session.read(index, stage, 0, m_buffers.at(index).info.sizeBytes()));
+        const Bytes bytes = require(session.buffers().read(index, stage, 0, m_buffers.at(index).info.sizeBytes()));
         std::vector<T> typed(bytes.size() / sizeof(T));
         std::memcpy(typed.data(), bytes.data(), typed.size() * sizeof(T));
         return typed;

@@ -11,4 +11,10 @@ void checkRepeatsStartFromTheInputs(Bench& bench);
 void checkRecoveryFromFaultsAndTimeouts(Bench& bench);
 void checkLinkedModuleRuns(Bench& bench);
 
+void checkStateLasts(Bench& bench);
+void checkRunsStartAfresh(Bench& bench);
+void checkLongSequences(Bench& bench);
+void checkFaultsNameTheirStep(Bench& bench);
+void checkLastWriteInASequence(Bench& bench);
+
 } // namespace wd::test

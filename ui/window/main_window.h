@@ -1,5 +1,6 @@
 #pragma once
 
+#include "player/access_trace.h"
 #include "ui/controllers/run_controller.h"
 
 #include <QMainWindow>

@@ -112,7 +112,7 @@ void MainWindow::findWriter(BufferByte byte) {
     if (m_debugging->controller().isActive()) return m_debugging->controller().goToLastWrite(byte);
     statusBar()->showMessage(tr("Running it again on the CPU device, to see who writes there…"));
     m_runs->replay(
-        this, [byte](Player& session, const std::stop_token& stop) { return session.findLastWrite(byte, stop); },
+        this, [byte](Player& session, const std::stop_token& stop) { return wd::findLastWrite(session, byte, stop); },
         [this](const Result<std::optional<LastWrite>>& found) {
             m_buffers->refresh();
             if (m_lastWrite) std::erase(m_runFindings, m_lastWrite->finding());
@@ -131,7 +131,7 @@ void MainWindow::findWriter(BufferByte byte) {
 
 void MainWindow::mapTouches(BufferId id, TouchMap which) {
     m_runs->replay(
-        this, [id](Player& session, const std::stop_token& stop) { return session.mapTouches(id, stop); },
+        this, [id](Player& session, const std::stop_token& stop) { return wd::mapTouches(session, id, stop); },
         [this, id, which](const Result<std::vector<PlannedBuffer>>& maps) {
             if (!maps) return statusBar()->showMessage(toQt(maps.error().message));
             m_buffers->showExtraBuffers(*maps);

@@ -6,7 +6,7 @@
 
 namespace wd::cuda {
 
-/// Every NVIDIA GPU that the driver offers; none where there is no driver.
+/// Lists the NVIDIA GPUs that the driver offers. The list is empty if there is no driver.
 std::vector<std::unique_ptr<Device>> findGpus();
 
 } // namespace wd::cuda

@@ -23,6 +23,7 @@ std::optional<Driver> load() {
         library.bind(driver.deviceGetAttribute, "cuDeviceGetAttribute"),
         library.bind(driver.deviceTotalMem, "cuDeviceTotalMem_v2"),
         library.bind(driver.devicePrimaryCtxRetain, "cuDevicePrimaryCtxRetain"),
+        library.bind(driver.devicePrimaryCtxRelease, "cuDevicePrimaryCtxRelease"),
         library.bind(driver.ctxSetCurrent, "cuCtxSetCurrent"),
         library.bind(driver.ctxSetLimit, "cuCtxSetLimit"),
         library.bind(driver.ctxSynchronize, "cuCtxSynchronize"),
@@ -44,6 +45,8 @@ std::optional<Driver> load() {
         library.bind(driver.memcpyDtoH, "cuMemcpyDtoH_v2"),
         library.bind(driver.launchKernel, "cuLaunchKernel"),
         library.bind(driver.launchCooperativeKernel, "cuLaunchCooperativeKernel"),
+        library.bind(driver.streamCreate, "cuStreamCreate"),
+        library.bind(driver.streamDestroy, "cuStreamDestroy_v2"),
         library.bind(driver.eventCreate, "cuEventCreate"),
         library.bind(driver.eventDestroy, "cuEventDestroy_v2"),
         library.bind(driver.eventRecord, "cuEventRecord"),
@@ -51,6 +54,12 @@ std::optional<Driver> load() {
         library.bind(driver.eventElapsedTime, "cuEventElapsedTime"),
     };
     library.bind(driver.launchKernelEx, "cuLaunchKernelEx");
+    library.bind(driver.graphInstantiate, "cuGraphInstantiateWithFlags");
+    library.bind(driver.streamBeginCapture, "cuStreamBeginCapture_v2");
+    library.bind(driver.streamEndCapture, "cuStreamEndCapture");
+    library.bind(driver.graphLaunch, "cuGraphLaunch");
+    library.bind(driver.graphDestroy, "cuGraphDestroy");
+    library.bind(driver.graphExecDestroy, "cuGraphExecDestroy");
     if (std::ranges::count(bound, false) > 0 || driver.init(0) != Status::Success) return std::nullopt;
     return driver;
 }

@@ -7,6 +7,7 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <utility>
 
 namespace wd::cuda {
 
@@ -50,6 +51,9 @@ constexpr int kLaunchCooperative = 2;
 constexpr int kLaunchClusterSize = 4;
 // For cuMemHostAlloc.
 constexpr unsigned kHostMemoryMapped = 2;
+// For cuStreamCreate and cuStreamBeginCapture.
+constexpr unsigned kStreamNonBlocking = 1;
+constexpr int kCaptureRelaxed = 2;
 // CUjit_option.
 constexpr int kJitErrorLog = 5;
 constexpr int kJitErrorLogSize = 6;
@@ -76,7 +80,7 @@ struct LaunchConfig {
 };
 
 struct Driver {
-    /// Null where this machine has no working driver.
+    /// Returns null if this machine has no working driver.
     static const Driver* instance();
 
     /// Throws a Failure that explains anything but success.
@@ -93,6 +97,7 @@ struct Driver {
     Status (*deviceGetAttribute)(int* value, int attribute, int device);
     Status (*deviceTotalMem)(std::size_t* bytes, int device);
     Status (*devicePrimaryCtxRetain)(Handle* context, int device);
+    Status (*devicePrimaryCtxRelease)(int device);
     Status (*ctxSetCurrent)(Handle context);
     Status (*ctxSetLimit)(int limit, std::size_t value);
     Status (*ctxSynchronize)();
@@ -118,8 +123,17 @@ struct Driver {
     Status (*launchCooperativeKernel)(Handle function, unsigned gridX, unsigned gridY, unsigned gridZ, unsigned blockX,
                                       unsigned blockY, unsigned blockZ, unsigned sharedBytes, Handle stream,
                                       void** params);
-    /// Null before CUDA 11.8, whose GPUs have no clusters either.
+    /// This is null before CUDA 11.8, whose GPUs have no clusters either.
     Status (*launchKernelEx)(const LaunchConfig* config, Handle function, void** params, void** extra);
+    Status (*streamCreate)(Handle* stream, unsigned flags);
+    Status (*streamDestroy)(Handle stream);
+    /// The functions for graphs are null before CUDA 11.4.
+    Status (*graphInstantiate)(Handle* executable, Handle graph, unsigned long long flags);
+    Status (*streamBeginCapture)(Handle stream, int mode);
+    Status (*streamEndCapture)(Handle stream, Handle* graph);
+    Status (*graphLaunch)(Handle executable, Handle stream);
+    Status (*graphDestroy)(Handle graph);
+    Status (*graphExecDestroy)(Handle executable);
     Status (*eventCreate)(Handle* event, unsigned flags);
     Status (*eventDestroy)(Handle event);
     Status (*eventRecord)(Handle event, Handle stream);
@@ -127,18 +141,18 @@ struct Driver {
     Status (*eventElapsedTime)(float* milliseconds, Handle start, Handle end);
 };
 
-/// Owns a module, an event or an allocation.
+/// Owns one of the driver's objects, such as a module, an event or an allocation.
 template <class Value> class Owned {
 public:
     explicit Owned(Status (*release)(Value)) : m_release(release) {}
     ~Owned() {
         if (m_value) m_release(m_value);
     }
-    Owned(const Owned&) = delete;
-    Owned& operator=(const Owned&) = delete;
+    Owned(Owned&& other) noexcept : m_release(other.m_release), m_value(std::exchange(other.m_value, {})) {}
+    Owned& operator=(Owned&&) = delete;
 
     Value get() const { return m_value; }
-    /// For the call that creates it.
+    /// Pass this to the call that creates the object.
     Value* out() { return &m_value; }
 
 private:

@@ -1,102 +1,51 @@
 #include "device/cuda/gpu_memory.h"
 
-#include "device/guard_band.h"
-
 namespace wd::cuda {
-namespace {
 
-std::array<std::int64_t, 2> bandOffsets(const BoundBuffer& buffer) {
-    return {-static_cast<std::int64_t>(kGuardBytes), std::ssize(buffer.input)};
+DevicePointer GpuMemory::allocate(std::uint64_t sizeBytes) {
+    const auto seed = static_cast<std::uint32_t>(m_allocations.size());
+    Allocation allocation{
+        Owned(m_driver.memFree),
+        sizeBytes,
+        {{{seed, -static_cast<std::int64_t>(kGuardBytes)}, {seed, static_cast<std::int64_t>(sizeBytes)}}}};
+    m_driver.check(m_driver.memAlloc(allocation.memory.out(), sizeBytes + 2 * kGuardBytes));
+    const DevicePointer start = allocation.memory.get() + kGuardBytes;
+    m_driver.check(m_driver.memsetD8(start, 0, sizeBytes));
+    for (const GuardBand& band : allocation.bands) m_driver.upload(start + band.offsetBytes, band.contents());
+    m_allocations.emplace(start, std::move(allocation));
+    return start;
 }
 
-bool isAllZeros(std::span<const std::byte> bytes) {
-    return bytes.empty() ||
-           (bytes[0] == std::byte{0} && std::memcmp(bytes.data(), bytes.data() + 1, bytes.size() - 1) == 0);
+void GpuMemory::setLabel(DevicePointer start, const MemoryLabel& label) {
+    if (const auto found = m_allocations.find(start); found != m_allocations.end()) found->second.label = label;
 }
 
-} // namespace
-
-void GpuMemory::bind(std::span<const BoundBuffer> buffers) {
-    m_originals.clear();
-    m_buffers = buffers;
-    std::erase_if(m_allocations, [&](const auto& held) {
-        const auto buffer = std::ranges::find(buffers, held.first, &BoundBuffer::id);
-        return buffer == buffers.end() || buffer->input.size() != held.second.sizeBytes;
-    });
-    for (const BoundBuffer& buffer : buffers) {
-        Allocation& allocation = m_allocations.try_emplace(buffer.id, m_driver).first->second;
-        allocation.sizeBytes = buffer.input.size();
-        if (!allocation.memory.get())
-            m_driver.check(m_driver.memAlloc(allocation.memory.out(), allocation.sizeBytes + 2 * kGuardBytes));
-    }
-    for (const BoundBuffer& buffer : buffers) {
-        for (const std::int64_t offsetBytes : bandOffsets(buffer))
-            m_driver.upload(addressOf(buffer.id) + offsetBytes, guardBand(buffer.id, offsetBytes));
-        uploadInput(buffer, addressOf(buffer.id));
-    }
+bool GpuMemory::holds(DevicePointer address, std::uint64_t sizeBytes) const {
+    const auto next = m_allocations.upper_bound(address);
+    if (next == m_allocations.begin()) return false;
+    const auto& [start, allocation] = *std::prev(next);
+    return MemoryRange{start, allocation.sizeBytes}.holds(address, sizeBytes);
 }
 
-DevicePointer GpuMemory::addressOf(BufferId id) const {
-    return m_allocations.at(id).memory.get() + kGuardBytes;
-}
-
-Bytes GpuMemory::withAddresses(const PackedValue& value) const {
-    return value.withAddresses([this](BufferId id) { return addressOf(id); });
-}
-
-void GpuMemory::uploadInput(const BoundBuffer& buffer, DevicePointer to) const {
-    m_driver.upload(to, buffer.input);
-    for (const auto& [positionBytes, target, offsetBytes] : buffer.pointers)
-        m_driver.upload(to + positionBytes, withAddresses({Bytes(sizeof(DevicePointer)), {{0, target, offsetBytes}}}));
+std::vector<MemoryRange> GpuMemory::ranges() const {
+    std::vector<MemoryRange> all;
+    all.reserve(m_allocations.size());
+    for (const auto& [start, allocation] : m_allocations) all.push_back({start, allocation.sizeBytes});
+    return all;
 }
 
 Findings GpuMemory::checkGuards() const {
     Findings findings;
-    Bytes band(kGuardBytes);
-    for (const BoundBuffer& buffer : m_buffers)
-        for (const std::int64_t offsetBytes : bandOffsets(buffer)) {
-            m_driver.download(band, addressOf(buffer.id) + offsetBytes);
-            if (std::optional<Finding> overrun = checkGuardBand(buffer, offsetBytes, band))
-                findings.push_back(std::move(*overrun));
+    Bytes found(kGuardBytes);
+    for (const auto& [start, allocation] : m_allocations)
+        for (const GuardBand& band : allocation.bands) {
+            m_driver.download(found, start + band.offsetBytes);
+            std::optional<Finding> overrun = band.check(found, allocation.label, allocation.sizeBytes);
+            if (!overrun) continue;
+            findings.push_back(std::move(*overrun));
+            m_driver.upload(start + band.offsetBytes, band.contents());
         }
     return findings;
-}
-
-bool GpuMemory::hasChanged(const BoundBuffer& buffer) const {
-    constexpr std::size_t kPieceBytes = 4 << 20;
-    Bytes piece;
-    for (std::size_t offset = 0; offset < buffer.input.size(); offset += kPieceBytes) {
-        piece.resize(std::min(kPieceBytes, buffer.input.size() - offset));
-        m_driver.download(piece, addressOf(buffer.id) + offset);
-        if (std::memcmp(piece.data(), &buffer.input[offset], piece.size()) != 0) return true;
-    }
-    return false;
-}
-
-void GpuMemory::prepareToRestore() {
-    for (const BoundBuffer& buffer : m_buffers) {
-        if (!hasChanged(buffer)) continue;
-        Original& original = m_originals.try_emplace(buffer.id, m_driver, buffer).first->second;
-        original.isZeros = buffer.pointers.empty() && isAllZeros(buffer.input);
-        if (!original.isZeros && m_driver.memAlloc(original.copy.out(), buffer.input.size()) == Status::Success)
-            uploadInput(buffer, original.copy.get());
-    }
-}
-
-void GpuMemory::restore() const {
-    for (const auto& [id, original] : m_originals) {
-        const std::size_t sizeBytes = original.buffer.input.size();
-        if (original.isZeros)
-            m_driver.check(m_driver.memsetD8(addressOf(id), 0, sizeBytes));
-        else if (original.copy.get())
-            m_driver.check(m_driver.memcpyDtoD(addressOf(id), original.copy.get(), sizeBytes));
-        else
-            uploadInput(original.buffer, addressOf(id));
-    }
-}
-
-void GpuMemory::download() const {
-    for (const BoundBuffer& buffer : m_buffers) m_driver.download(buffer.output, addressOf(buffer.id));
 }
 
 } // namespace wd::cuda

@@ -22,7 +22,7 @@ public:
 
     /// Fills L2 with clean lines of a scratch buffer.
     void flushL2();
-    /// Read and written by a copy much larger than L2.
+    /// Returns the bytes per second that a copy much larger than L2 reads and writes.
     double copyBytesPerSecond();
 
 private:

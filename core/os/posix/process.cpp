@@ -93,7 +93,12 @@ std::string environmentVariable(const char* name) {
 }
 
 std::uint64_t physicalMemoryBytes() {
-    return static_cast<std::uint64_t>(sysconf(_SC_PHYS_PAGES)) * static_cast<std::uint64_t>(sysconf(_SC_PAGESIZE));
+    const auto machineBytes =
+        static_cast<std::uint64_t>(sysconf(_SC_PHYS_PAGES)) * static_cast<std::uint64_t>(sysconf(_SC_PAGESIZE));
+    // A container may have less. The file says "max" if it has no limit.
+    std::uint64_t allowedBytes = 0;
+    return std::ifstream("/sys/fs/cgroup/memory.max") >> allowedBytes ? std::min(machineBytes, allowedBytes)
+                                                                      : machineBytes;
 }
 
 std::vector<ProcessStatus> listProcesses() {

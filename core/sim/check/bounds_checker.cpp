@@ -12,24 +12,16 @@ void BoundsChecker::onFault(Block& block, const Fault& fault) {
     });
 }
 
-void BoundsChecker::onHeapChange(Block& block, std::uint64_t address, std::optional<std::uint64_t> sizeBytes) {
-    m_heap = block.memory.storageOf(ptx::Space::Global, address).region;
-    const std::uint64_t offset = address - block.grid.addresses.heapAddress();
-    if (!sizeBytes) {
-        m_allocations[offset].isLive = false;
-        return;
-    }
-    m_allocations.erase(m_allocations.lower_bound(offset), m_allocations.lower_bound(offset + *sizeBytes));
-    m_allocations[offset] = {*sizeBytes, true};
-}
-
 void BoundsChecker::onAccess(Block& block, const MemoryEvent& event) {
-    if (event.storage.region != m_heap) return;
+    DeviceMemory& memory = block.grid.memory;
+    if (!memory.isHeap(event.storage.region)) return;
+    const auto& allocations = memory.heap.records().allocations;
     event.threads.forEachThread([&](std::uint32_t thread) {
-        // The heap's first allocation is at its start.
-        const auto nearest = std::prev(m_allocations.upper_bound(event.offsetOf(thread)));
-        const std::uint64_t offset = event.offsetOf(thread) - nearest->first;
-        const Allocation allocation = nearest->second;
+        const std::uint64_t address = memory.heapAddress() + event.offsetOf(thread);
+        const auto next = allocations.upper_bound(address);
+        const bool isBeforeAll = next == allocations.begin();
+        const std::uint64_t offset = isBeforeAll ? 0 : address - std::prev(next)->first;
+        const Heap::Allocation allocation = isBeforeAll ? Heap::Allocation{} : std::prev(next)->second;
         if (allocation.isLive && offset + event.access.sizeBytes <= allocation.sizeBytes) return;
         m_hasOverrunHeap = true;
         m_bugs.report({Code::OutOfBounds, m_observers.siteOf(block, event.op, thread)}, [&] {

@@ -52,7 +52,7 @@ Findings BugList::findings() const {
 
 std::string Cell::name() const {
     if (contains(region->name, " ")) return fmt::format("byte {} of {}", offsetBytes, region->name);
-    if (region->sizeBytes == sizeBytes && !region->buffer) return region->name;
+    if (region->sizeBytes == sizeBytes && !region->isAllocation) return region->name;
     return fmt::format("{}[{}]", region->name, offsetBytes / (region->elementBytes ? region->elementBytes : sizeBytes));
 }
 

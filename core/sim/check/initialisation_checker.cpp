@@ -13,23 +13,6 @@ constexpr std::uint32_t kRegisterBytes = 8;
 
 } // namespace
 
-InitialisationChecker::InitialisationChecker(const CheckContext& context, const AddressMap& addresses,
-                                             std::span<const BoundBuffer> buffers)
-    : Checker(context), m_globals(addresses.window(Space::Global).regions.size()) {
-    for (std::size_t index = 0; index < m_globals.size(); ++index) {
-        const auto buffer =
-            std::ranges::find(buffers, addresses.window(Space::Global).regions[index].buffer, &BoundBuffer::id);
-        if (buffer == buffers.end() || buffer->written.empty()) continue;
-        m_globals[index] = UnwrittenBits(buffer->written.size(), true);
-        std::ranges::copy(buffer->written, m_globals[index].marks().begin());
-        m_kept.emplace_back(index, buffer->written);
-    }
-}
-
-void InitialisationChecker::finish() const {
-    for (const auto& [index, written] : m_kept) std::ranges::copy(m_globals[index].marks(), written.begin());
-}
-
 void InitialisationChecker::onStart(Block& block) {
     InitialisationState& fresh = stateOf(block);
     const Window& shared = block.grid.addresses.window(Space::Shared);
@@ -143,9 +126,9 @@ const UnwrittenBits* InitialisationChecker::marksOf(const Storage& storage, bool
     if (storage.space == Space::Shared) return &state().shared;
     if (storage.space == Space::Local) return &state().local;
     if (storage.space != Space::Global) return nullptr;
-    UnwrittenBits& marks = m_globals[storage.index];
-    if (!marks && makes) marks = UnwrittenBits(storage.bytes.size(), false);
-    return marks ? &marks : nullptr;
+    if (const auto found = m_memory.unwritten.find(storage.index); found != m_memory.unwritten.end())
+        return &found->second;
+    return makes ? &(m_memory.unwritten[storage.index] = UnwrittenBits(storage.bytes.size(), false)) : nullptr;
 }
 
 void InitialisationChecker::onAccess(Block& block, const MemoryEvent& event) {
@@ -226,13 +209,13 @@ void InitialisationChecker::onFrameCopy(Block& block, const FrameCopy& copy) {
 void InitialisationChecker::onHeapChange(Block& block, std::uint64_t address, std::optional<std::uint64_t> sizeBytes) {
     if (sizeBytes)
         marksOf(block.memory.storageOf(Space::Global, address), true)
-            ->fill(address - block.grid.addresses.heapAddress(), *sizeBytes, true);
+            ->fill(address - m_memory.heapAddress(), *sizeBytes, true);
 }
 
 void InitialisationChecker::report(const Block& block, const Taint& taint) {
     const Code code = taint.cell.region ? Code::Uninitialized : Code::Barrier;
     bugs().report({code, observers().siteOf(block, *taint.origin, taint.thread)}, [&] {
-        const bool isBuffer = taint.cell.region && taint.cell.region->buffer;
+        const bool isBuffer = taint.cell.region && taint.cell.region->isAllocation;
         Finding finding = bugs().about(
             block, *taint.origin, taint.thread,
             taint.cell.region

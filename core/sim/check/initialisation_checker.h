@@ -19,11 +19,8 @@ struct InitialisationState {
 /// it has an effect: it is stored, or decides a branch or an address. Copies and discarded values are harmless.
 class InitialisationChecker : public Checker<InitialisationState> {
 public:
-    InitialisationChecker(const CheckContext& context, const AddressMap& addresses,
-                          std::span<const BoundBuffer> buffers);
-
-    /// Tells the buffers what the launch has written, for the next.
-    void finish() const;
+    /// The marks of global memory are the device's own, and so last from one launch to the next.
+    InitialisationChecker(const CheckContext& context, DeviceMemory& memory) : Checker(context), m_memory(memory) {}
 
     void onStart(Block& block) override;
     void before(Block& block, const Op& op) override;
@@ -43,8 +40,7 @@ private:
     void use(const Block& block, std::span<const Slot> slots, bool allowsCopies = false);
     void report(const Block& block, const Taint& taint);
 
-    std::vector<UnwrittenBits> m_globals;                             ///< By region.
-    std::vector<std::pair<std::size_t, std::span<std::byte>>> m_kept; ///< The regions whose marks outlive the launch.
+    DeviceMemory& m_memory;
     std::vector<std::pair<std::uint32_t, Taint>> m_results;
 };
 

@@ -125,7 +125,7 @@ void RaceChecker::onWarpCollective(Block& block, const WarpCollective& collectiv
 void RaceChecker::onHeapChange(Block& block, std::uint64_t address, std::optional<std::uint64_t> sizeBytes) {
     const std::uint32_t heap = block.memory.storageOf(ptx::Space::Global, address).index;
     if (sizeBytes && heap < m_globals.size() && m_globals[heap].histories)
-        m_globals[heap].histories->forget(address - block.grid.addresses.heapAddress(), *sizeBytes);
+        m_globals[heap].histories->forget(address - block.grid.memory.heapAddress(), *sizeBytes);
 }
 
 Histories* RaceChecker::historiesFor(const MemoryEvent& event, bool modifiesMemory) {

@@ -2,10 +2,9 @@
 
 namespace wd::sim {
 
-Sanitizer::Sanitizer(ObserverHost& observers, const Grid& grid, std::span<const BoundBuffer> buffers,
-                     RaceChecker::WrittenRegions& written)
+Sanitizer::Sanitizer(ObserverHost& observers, const Grid& grid, RaceChecker::WrittenRegions& written)
     : m_semantics(grid.program), m_bugs(observers), m_context{observers, m_semantics, m_bugs}, m_bounds(m_context),
-      m_races(m_context, grid.program, grid.geometry, written), m_initialisation(m_context, grid.addresses, buffers),
+      m_races(m_context, grid.program, grid.geometry, written), m_initialisation(m_context, grid.memory),
       m_barriers(m_context), m_stalls(m_context) {
     for (Observer* checker :
          std::initializer_list<Observer*>{&m_bounds, &m_races, &m_initialisation, &m_barriers, &m_stalls})
@@ -19,7 +18,6 @@ Findings Sanitizer::finish(std::optional<Finding> fault) {
                m_bugs.has({Code::OutOfBounds, key.site});
     });
     m_races.finish();
-    m_initialisation.finish();
     // A read that came too early, in this schedule, is a race and no more.
     m_bugs.withdraw(
         [&](const BugList::Key& key) { return key.code == Code::Uninitialized && m_races.isInRace(key.site); });

@@ -11,8 +11,7 @@ namespace wd::sim {
 /// All the checkers, for one run of a launch.
 class Sanitizer {
 public:
-    Sanitizer(ObserverHost& observers, const Grid& grid, std::span<const BoundBuffer> buffers,
-              RaceChecker::WrittenRegions& written);
+    Sanitizer(ObserverHost& observers, const Grid& grid, RaceChecker::WrittenRegions& written);
 
     /// See RaceChecker.
     bool needsAnotherRun() const { return m_races.needsAnotherRun(); }

@@ -13,22 +13,6 @@ std::uint64_t undefinedBits(const LaneKernel& kernel, std::span<const Taint* con
     return taints[operand]->bits & bitsOf(operand < kernel.operands.size() ? kernel.operands[operand] : ptx::Type::B32);
 }
 
-/// Calls `visit(offset, T{})` for each piece of each lane's access, where T is an integer as large as the piece.
-void forEachPiece(const MemoryEvent& event, auto visit) {
-    const auto loop = [&]<class T>(T piece) {
-        for (std::uint32_t at = 0; at < event.access.sizeBytes; at += sizeof(T))
-            for (const auto warp : SetBits{event.threads.warps})
-                forEachLane(event.threads.lanes[warp],
-                            [&](std::uint32_t lane) { visit(event.offsetOf(warp * kWarpSize + lane) + at, piece); });
-    };
-    switch (event.access.sizeBytes) {
-    case 1: loop(std::uint8_t{}); break;
-    case 2: loop(std::uint16_t{}); break;
-    case 4: loop(std::uint32_t{}); break;
-    default: loop(std::uint64_t{});
-    }
-}
-
 } // namespace
 
 void RegisterTaints::reset(std::size_t slotCount, std::uint32_t threadCount) {
@@ -99,33 +83,6 @@ Taint taintOfBitMove(const LaneKernel& kernel, std::span<const Taint* const> tai
     }
     result.bits = reached;
     return result;
-}
-
-bool UnwrittenBits::isAnyUnwritten(const MemoryEvent& event) const {
-    std::uint64_t differences = 0;
-    forEachPiece(event, [&, marks = m_flipped.data(), written = m_written]<class T>(std::uint64_t offset, T) {
-        differences |= static_cast<T>(loadAs<T>(marks + offset) ^ written);
-    });
-    return differences != 0;
-}
-
-void UnwrittenBits::markWritten(const MemoryEvent& event) const {
-    forEachPiece(event, [marks = m_flipped.data(), written = m_written]<class T>(std::uint64_t offset, T) {
-        storeAs(marks + offset, static_cast<T>(written));
-    });
-}
-
-std::uint64_t UnwrittenBits::get(std::uint64_t offsetBytes, std::uint32_t sizeBytes) const {
-    return (loadBits(m_flipped.data() + offsetBytes, sizeBytes) ^ m_written) & lowBytes(sizeBytes);
-}
-
-void UnwrittenBits::set(std::uint64_t offsetBytes, std::uint32_t sizeBytes, std::uint64_t unwritten) const {
-    storeBits(m_flipped.data() + offsetBytes, unwritten ^ m_written, sizeBytes);
-}
-
-void UnwrittenBits::fill(std::uint64_t offsetBytes, std::uint64_t sizeBytes, bool isUnwritten) const {
-    std::fill_n(m_flipped.data() + offsetBytes, sizeBytes,
-                static_cast<std::byte>(isUnwritten ? ~m_written : m_written));
 }
 
 } // namespace wd::sim

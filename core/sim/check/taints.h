@@ -2,7 +2,6 @@
 
 // Undefined values, followed through registers and memory bit by bit.
 
-#include "os/zeroed_memory.h"
 #include "sim/check/bug_list.h"
 
 namespace wd::sim {
@@ -48,33 +47,5 @@ Taint taintOfArithmetic(const LaneKernel& kernel, std::span<const Taint* const> 
 /// Tries the op with the undefined bits all zeros and all ones, to see which of them reach the result, and where.
 Taint taintOfBitMove(const LaneKernel& kernel, std::span<const Taint* const> taints,
                      std::span<const std::uint64_t> values);
-
-/// Which bits of some memory nothing has written. Pages that keep their first state cost nothing.
-class UnwrittenBits {
-public:
-    UnwrittenBits() = default;
-    UnwrittenBits(std::uint64_t sizeBytes, bool startsUnwritten)
-        : m_flipped(sizeBytes), m_written(startsUnwritten ? UINT64_MAX : 0) {}
-
-    explicit operator bool() const { return m_flipped.data() != nullptr; }
-    /// 1 for each bit that has left its first state.
-    std::span<std::byte> marks() const { return m_flipped.span(); }
-
-    bool isAnyUnwritten(const MemoryEvent& event) const;
-    void markWritten(const MemoryEvent& event) const;
-    // Of up to eight bytes.
-    std::uint64_t get(std::uint64_t offsetBytes, std::uint32_t sizeBytes) const;
-    void set(std::uint64_t offsetBytes, std::uint32_t sizeBytes, std::uint64_t unwritten) const;
-    void fill(std::uint64_t offsetBytes, std::uint64_t sizeBytes, bool isUnwritten) const;
-
-private:
-    ZeroedMemory m_flipped;
-    std::uint64_t m_written = 0; ///< The marks of eight written bytes.
-};
-
-/// The bits of so many low bytes.
-constexpr std::uint64_t lowBytes(std::uint32_t count) {
-    return count >= 8 ? UINT64_MAX : (std::uint64_t{1} << 8 * count) - 1;
-}
 
 } // namespace wd::sim

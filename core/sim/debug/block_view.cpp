@@ -100,7 +100,7 @@ const ptx::DebugType* BlockView::typeOfShared(std::size_t region) const {
     const ptx::DebugType* type = nullptr;
     const auto search = [&](const std::vector<ptx::DebugVariable>& variables, const ptx::Function& function) {
         for (const ptx::DebugVariable& variable : variables) {
-            const AddressMap::Placement* place =
+            const Placement* place =
                 variable.places.empty() ? nullptr : m_reader.placementOf(variable.places.front(), function);
             if (!type && place && place->space == ptx::Space::Shared && place->index == region) type = variable.type;
         }
@@ -155,7 +155,7 @@ void BlockView::addLocalAreas(DebugView& view, const Frame& focused, const WarpF
     };
     const ptx::Function& function = *focused.routine->function;
     for (const ptx::DebugVariable* variable : m_reader.visibleIn(focused)) {
-        const AddressMap::Placement* place =
+        const Placement* place =
             variable->places.empty() ? nullptr : m_reader.placementOf(variable->places.front(), function);
         if (place && place->space == ptx::Space::Local && variable->type->kind == DebugKind::Array &&
             variable->type->sizeBytes <= focused.routine->frameBytes)

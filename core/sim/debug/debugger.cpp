@@ -1,7 +1,6 @@
 #include "sim/debug/debugger.h"
 
 #include "ptx/mangled_name.h"
-#include "ptx/parser.h"
 #include "sim/debug/block_view.h"
 #include "sim/debug/navigator.h"
 
@@ -39,13 +38,11 @@ Shown markChanges(DebugView& view, const Shown& before) {
 } // namespace
 
 struct Debugger::Session {
-    Session(Launch toRun, std::vector<BoundBuffer> bound, BufferId firstAreaId)
-        : launch(std::move(toRun)), buffers(std::move(bound)), firstArea(firstAreaId),
-          module(require(ptx::parse(launch.ptx, launch.ptxName))),
+    Session(LoadedLaunch launch, BufferId firstAreaId)
+        : loaded(std::move(launch)), firstArea(firstAreaId),
           // Registers can still be shown where the variables cannot be read.
-          info(ptx::readDebugInfo(module, launch.ptx).value_or(ptx::DebugInfo())),
-          loaded(module, launch, buffers, Purpose::Debugging), sources(loaded.program, info),
-          navigator(loaded, sources, info) {}
+          info(ptx::readDebugInfo(loaded.module.module(), loaded.module.text()).value_or(ptx::DebugInfo())),
+          sources(loaded.program(), info), navigator(loaded, sources, info) {}
     ~Session() { interrupt(); }
 
     void interrupt() {
@@ -61,7 +58,7 @@ struct Debugger::Session {
                        arrival.hasArrived,
                        arrival.findings,
                        replay.printed(),
-                       launch.geometry,
+                       loaded.geometry,
                        arrival.focus};
         if (replay.fault()) view.findings.push_back(*replay.fault());
         if (replay.hasEnded()) return view;
@@ -77,12 +74,9 @@ struct Debugger::Session {
         return view;
     }
 
-    const Launch launch;
-    const std::vector<BoundBuffer> buffers;
-    const BufferId firstArea;
-    const ptx::Module module;
-    const ptx::DebugInfo info;
     const LoadedLaunch loaded;
+    const BufferId firstArea;
+    const ptx::DebugInfo info;
     const SourceMap sources;
     Navigator navigator;
 
@@ -97,13 +91,11 @@ struct Debugger::Session {
     Shown shownNow;
 };
 
-Debugger::Debugger(Launch launch, std::vector<BoundBuffer> buffers, BufferId firstArea,
-                   std::vector<MemoryArea> sharedShapes) {
-    launch.options = {};
-    const std::string scope = ptx::demangle(launch.entry).plain() + "::";
+Debugger::Debugger(LoadedLaunch launch, BufferId firstArea, std::vector<MemoryArea> sharedShapes) {
+    const std::string scope = ptx::demangle(launch.program().routines.front().function->name).plain() + "::";
     for (MemoryArea& shape : sharedShapes)
         if (shape.name.starts_with(scope)) shape.name.erase(0, scope.size());
-    m_session = std::make_unique<Session>(std::move(launch), std::move(buffers), firstArea);
+    m_session = std::make_unique<Session>(std::move(launch), firstArea);
     m_session->sharedShapes = std::move(sharedShapes);
 }
 

@@ -7,12 +7,14 @@
 
 namespace wd::sim {
 
-/// One launch on the CPU device, under the user's control. It works in the buffers' outputs, from their inputs, which
-/// must be apart.
+struct LoadedLaunch;
+
+/// One launch on the CPU device, under the user's control. The context's memory follows the launch as it moves.
 class Debugger {
 public:
-    /// Holds the launch before its first instruction. Its MemoryAreas get ids from `firstArea` on. Throws a Failure.
-    Debugger(Launch launch, std::vector<BoundBuffer> buffers, BufferId firstArea, std::vector<MemoryArea> sharedShapes);
+    /// Holds the launch before its first instruction. It must be decoded for debugging, and able to restart. Its
+    /// MemoryAreas get ids from `firstArea` on.
+    Debugger(LoadedLaunch launch, BufferId firstArea, std::vector<MemoryArea> sharedShapes);
     ~Debugger();
 
     /// Answers within a tenth of a second or so. A command that takes longer goes on, and the view says Running.

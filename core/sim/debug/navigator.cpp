@@ -117,10 +117,10 @@ Navigator::Navigator(const LoadedLaunch& loaded, const SourceMap& sources, const
 
 Navigator::Arrival Navigator::perform(const DebugCommand& command, BufferId firstArea, std::stop_token interruption) {
     m_interruption = std::move(interruption);
-    const Geometry& geometry = m_loaded.launch.geometry;
+    const Geometry& geometry = m_loaded.geometry;
     m_arrival = {{std::min(command.focus.block, geometry.grid.volume() - 1),
                   std::min(command.focus.thread, static_cast<std::uint32_t>(geometry.block.volume() - 1))}};
-    m_breakpoints.emplace(command.breakpoints, m_loaded.program, m_sources, m_info, m_arrival.findings);
+    m_breakpoints.emplace(command.breakpoints, m_loaded.program(), m_sources, m_info, m_arrival.findings);
     switch (command.verb) {
     case Verb::Start:
         restart();
@@ -155,7 +155,7 @@ Navigator::Arrival Navigator::perform(const DebugCommand& command, BufferId firs
 }
 
 ThreadId Navigator::idOf(const Block& block, std::uint32_t thread) const {
-    return {m_loaded.launch.geometry.grid.indexOf(block.index), thread};
+    return {m_loaded.geometry.grid.indexOf(block.index), thread};
 }
 
 bool Navigator::isFocusActive(const Block& block) const {
@@ -282,6 +282,7 @@ void Navigator::visitFocus() {
 
 void Navigator::goToFinding(const Finding& wanted, BufferId firstArea) {
     m_replay.reset();
+    m_loaded.restart();
     Interrupter interrupter(m_interruption);
     const Findings found = attempt([&] {
                                return runObserved(m_loaded, {.sanitize = true}, {}, &interrupter).findings;
@@ -314,7 +315,7 @@ void Navigator::goToLastWrite(BufferByte byte, BufferId firstArea) {
     AccessListener listener([&](Block& block, const MemoryEvent& event) {
         const bool isArea = event.storage.space == ptx::Space::Shared &&
                             event.storage.index + firstArea == byte.buffer && idOf(block, 0).block == ownBlock;
-        if (!event.writes() || (!isArea && event.storage.region->buffer != byte.buffer)) return;
+        if (!event.writes() || (!isArea && event.storage.region->shownAs != byte.buffer)) return;
         event.threads.forEachThread([&](std::uint32_t thread) {
             if (const Cell cell = Cell::of(event, thread); byte.offsetBytes - cell.offsetBytes < cell.sizeBytes)
                 last = {

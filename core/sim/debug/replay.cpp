@@ -2,11 +2,11 @@
 
 namespace wd::sim {
 
-Replay::Replay(const LoadedLaunch& loaded) : m_observers(loaded.program, true), m_grid(loaded.makeGrid(&m_observers)) {
-    loaded.reset();
+Replay::Replay(const LoadedLaunch& loaded) : m_observers(loaded.program(), true), m_grid(loaded.makeGrid(m_observers)) {
+    loaded.restart();
     m_observers.add(*this);
-    m_thread = std::jthread([this] {
-        m_fault = m_grid.run([](double) {});
+    m_thread = std::jthread([this, &loaded] {
+        m_fault = m_grid.run({}, loaded.supervisor, {});
         m_block = nullptr;
         m_isHeld.release();
     });

@@ -9,15 +9,15 @@ class Tracer : public Observer {
 public:
     explicit Tracer(const TraceRequest& request) : m_request(request) {}
 
-    std::optional<LastWriter> author() const { return m_author; }
+    std::optional<LastWriter> writer() const { return m_writer; }
 
     void onAccess(Block& block, const MemoryEvent& event) override {
-        if (event.storage.region->buffer != m_request.byte.buffer) return;
+        if (event.storage.region->shownAs != m_request.byte.buffer) return;
         event.threads.forEachThread([&](std::uint32_t thread) {
             const std::uint64_t offset = event.offsetOf(thread);
             if (event.writes() && m_request.byte.offsetBytes - offset < event.access.sizeBytes)
-                m_author = {block.index, block.grid.shape.threadIndex(thread), block.locate(event.op, thread),
-                            m_author ? m_author->writeCount + 1 : 1};
+                m_writer = {block.index, block.grid.shape.threadIndex(thread), block.locate(event.op, thread),
+                            m_writer ? m_writer->writeCount + 1 : 1};
             if (m_request.maps.front().empty()) return;
             for (std::uint64_t cell = offset / m_request.cellBytes;
                  cell * m_request.cellBytes < offset + event.access.sizeBytes; ++cell)
@@ -36,19 +36,15 @@ private:
     }
 
     const TraceRequest& m_request;
-    std::optional<LastWriter> m_author;
+    std::optional<LastWriter> m_writer;
 };
 
 } // namespace
 
-std::pair<RunResult, std::optional<LastWriter>> trace(const ptx::Module& module, const Launch& launch,
-                                                      std::span<const BoundBuffer> buffers, const TraceRequest& request,
-                                                      const ProgressReport& onProgress) {
-    const LoadedLaunch loaded(module, launch, buffers, Purpose::Observing);
+TraceResult trace(const LoadedLaunch& launch, const TraceRequest& request, double timeoutSeconds) {
     Tracer tracer(request);
-    RunResult result = runObserved(loaded, {}, onProgress, &tracer);
-    result.symbols = loaded.symbols();
-    return {std::move(result), tracer.author()};
+    const LaunchResult result = runObserved(launch, {.timeoutSeconds = timeoutSeconds}, {}, &tracer);
+    return {tracer.writer(), !hasErrors(result.findings)};
 }
 
 } // namespace wd::sim

@@ -1,21 +1,20 @@
 #pragma once
 
 #include "device/debugging.h"
-#include "device/device.h"
+#include "sim/loaded_launch.h"
 
 namespace wd::sim {
 
 /// What to find out about one buffer during a launch.
 struct TraceRequest {
-    BufferByte byte; ///< Whose last write is wanted.
+    BufferByte byte; ///< The last write to this byte is wanted.
     std::uint64_t cellBytes = 1;
-    /// Four bytes for each cell, in the order of TouchMap; or all empty. A launch adds to what they hold.
+    /// Each has four bytes for each cell, or all are empty. They are in the order of TouchMap. A launch adds to what
+    /// they hold.
     std::array<std::span<std::byte>, kTouchMaps> maps;
 };
 
-/// Runs a launch on the CPU device as Device::run() does, and says who last wrote the byte, if anyone did.
-std::pair<RunResult, std::optional<LastWriter>> trace(const ptx::Module& module, const Launch& launch,
-                                                      std::span<const BoundBuffer> buffers, const TraceRequest& request,
-                                                      const ProgressReport& onProgress);
+/// Runs a launch, and says who last wrote the byte.
+TraceResult trace(const LoadedLaunch& launch, const TraceRequest& request, double timeoutSeconds);
 
 } // namespace wd::sim

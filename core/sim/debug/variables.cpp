@@ -46,8 +46,7 @@ std::vector<const ptx::DebugVariable*> VariableReader::visibleIn(const Frame& fr
     return visible;
 }
 
-const AddressMap::Placement* VariableReader::placementOf(const ptx::VariableLocation& place,
-                                                         const ptx::Function& function) const {
+const Placement* VariableReader::placementOf(const ptx::VariableLocation& place, const ptx::Function& function) const {
     if (place.kind != ptx::VariableLocation::Kind::InVariable) return nullptr;
     const auto own = std::ranges::find(function.variables, place.name, &ptx::Variable::name);
     const ptx::Variable* variable =
@@ -87,7 +86,7 @@ Bytes VariableReader::read(const ptx::DebugVariable& variable, const Frame& fram
         if (!bits) return {};
         return place->kind == InRegister ? bytesOf(*bits) : readMemory(*bits + place->number, thread, mostBytes);
     }
-    const AddressMap::Placement* placement = placementOf(*place, function);
+    const Placement* placement = placementOf(*place, function);
     if (!placement) return {};
     const AddressMap& addresses = m_block.grid.addresses;
     if (placement->space != Space::Local)

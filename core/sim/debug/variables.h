@@ -24,7 +24,7 @@ public:
     std::vector<LaneRow> registerRows(const Frame& focused, const WarpFrames& frames, std::uint32_t warp) const;
 
     /// The region of a variable that is in memory.
-    const AddressMap::Placement* placementOf(const ptx::VariableLocation& place, const ptx::Function& function) const;
+    const Placement* placementOf(const ptx::VariableLocation& place, const ptx::Function& function) const;
 
 private:
     using Lanes = std::array<Bytes, kWarpSize>;

@@ -15,16 +15,11 @@ constexpr std::uint64_t kMaxStackBytes = 512 << 10;
 /// What a kernel that can recurse gets beyond one frame for each function.
 constexpr std::uint64_t kRecursionBytes = 128 << 10;
 
-bool callsThroughPointer(const ptx::Instruction& instruction) {
-    return instruction.name() == "call" &&
-           std::ranges::count(instruction.operands, ptx::Operand::Kind::Register, &ptx::Operand::kind) > 0;
-}
-
 /// Whether a call from `function` may come back into it.
 bool isReentrant(const ptx::Module& module, const ptx::Function& function) {
     if (function.isEntry) return false;
     const auto mayCallIt = [&](const ptx::Instruction& instruction) {
-        return callsThroughPointer(instruction) ||
+        return instruction.callsThroughPointer() ||
                std::ranges::count(instruction.operands, function.name, &ptx::Operand::name) > 0;
     };
     return std::ranges::any_of(module.reachFrom(function).functions, [&](const ptx::Function* reached) {
@@ -66,8 +61,11 @@ Program decode(const ptx::Module& module, const ptx::Module::Reach& reach, const
     Program program{.module = &module, .purpose = purpose, .maySyncGrid = reach.maySyncGrid()};
     program.mayRunInGangs =
         purpose == Purpose::Running && addresses.window(ptx::Space::Shared).regions.empty() && !reach.reads("%warpid");
-    for (const ptx::Function* function : reach.functions)
-        if (function->hasBody) program.routines.push_back(describeRoutine(*function, addresses));
+    for (const ptx::Function* function : reach.functions) {
+        if (!function->hasBody) continue;
+        program.routineAt[addresses.module().addressOf(*function)] = program.routines.size();
+        program.routines.push_back(describeRoutine(*function, addresses));
+    }
 
     Assembler assembler(program);
     bool recurses = false;
@@ -123,7 +121,7 @@ void Decoder::decodeFunction(bool isReentrant) {
     const Label entry = newLabel();
     m_assembler.place(entry);
     moveRegisterParams(m_function.params(), m_program.routines[m_routine].params, false);
-    if (const AddressMap::Placement* room = m_addresses.allocaRoomOf(m_function))
+    if (const Placement* room = m_addresses.allocaRoomOf(m_function))
         compute("mov.b64", {addressOf(*room, 0)}, m_stackPointer);
     const Contractions contracted = contractMultiplyAdds(*m_program.module, m_function);
     for (std::size_t position = 0; position <= m_function.instructions.size(); ++position) {

@@ -84,9 +84,9 @@ private:
     Slot registerSlot(const ptx::Operand& operand);
     Slot specialRegister(const std::string& name);
     Slot addressOf(const ptx::Operand& operand);
-    Slot addressOf(AddressMap::Placement place, std::uint64_t offsetBytes);
+    Slot addressOf(Placement place, std::uint64_t offsetBytes);
     Slot fitted(Slot slot, ptx::Type type);
-    const AddressMap::Placement* placementOf(const ptx::Operand& operand) const;
+    const Placement* placementOf(const ptx::Operand& operand) const;
 
     /// A result that is computed in a word and belongs in a long register.
     struct Widening {

@@ -73,7 +73,7 @@ Slot Decoder::specialRegister(const std::string& name) {
     return m_assembler.sharedSlot({Width::Word, SlotInfo::Role::Special, 0, &*found});
 }
 
-const AddressMap::Placement* Decoder::placementOf(const ptx::Operand& operand) const {
+const Placement* Decoder::placementOf(const ptx::Operand& operand) const {
     const ptx::Variable* variable = operand.kind == Kind::Variable ? &m_function.variables[operand.index]
                                     : operand.kind == Kind::Symbol ? m_program.module->findVariable(operand.name)
                                                                    : nullptr;
@@ -81,7 +81,7 @@ const AddressMap::Placement* Decoder::placementOf(const ptx::Operand& operand) c
 }
 
 std::optional<Space> Decoder::spaceOf(const ptx::Operand& operand) const {
-    const AddressMap::Placement* place = placementOf(operand);
+    const Placement* place = placementOf(operand);
     return place ? std::optional(place->space) : std::nullopt;
 }
 
@@ -93,23 +93,20 @@ FrameRange Decoder::frameRange(const ptx::Operand& variable) const {
 
 FrameRange Decoder::growFrame(std::uint64_t sizeBytes) {
     std::uint64_t& frameBytes = m_program.routines[m_routine].frameBytes;
-    return {std::exchange(frameBytes, frameBytes + AddressMap::kMaxAccessBytes), sizeBytes};
+    return {std::exchange(frameBytes, frameBytes + kMaxAccessBytes), sizeBytes};
 }
 
-Slot Decoder::addressOf(AddressMap::Placement place, std::uint64_t offsetBytes) {
+Slot Decoder::addressOf(Placement place, std::uint64_t offsetBytes) {
     if (place.space == Space::Tex) unsupported("an instruction on a texture");
     const Slot address = constant(m_addresses.addressOf(place) + offsetBytes, Type::U64);
     return place.space == Space::Local && !m_function.isEntry ? compute("add.u64", {address, frame()}) : address;
 }
 
 Slot Decoder::addressOf(const ptx::Operand& operand) {
-    if (const AddressMap::Placement* place = placementOf(operand)) return addressOf(*place, operand.bits);
-    const auto routine =
-        std::ranges::find(m_program.routines, operand.name, [](const Routine& r) { return r.function->name; });
-    if (routine != m_program.routines.end())
-        return constant(AddressMap::functionAddress(static_cast<std::size_t>(routine - m_program.routines.begin())),
-                        Type::U64);
-    if (m_program.module->findFunction(operand.name) || m_program.module->findVariable(operand.name))
+    if (const Placement* place = placementOf(operand)) return addressOf(*place, operand.bits);
+    const ptx::Function* function = m_program.module->findFunction(operand.name);
+    if (function && function->hasBody) return constant(m_addresses.module().addressOf(*function), Type::U64);
+    if (function || m_program.module->findVariable(operand.name))
         raise(Code::UnresolvedExtern,
               fmt::format("{} is declared but not defined.", ptx::demangle(operand.name).full()),
               "Add the file that defines it.", m_program.module->locate(m_function, *m_instruction));

@@ -2,7 +2,9 @@
 
 #include "base/small_float.h"
 #include "ptx/module.h"
+
 #include "sim/exec/lane_kernel.h"
+#include <unordered_map>
 
 namespace wd::sim {
 
@@ -97,6 +99,8 @@ struct Program {
     std::vector<Op> ops;
     std::vector<SlotInfo> slots;
     std::vector<Routine> routines; ///< The kernel is first.
+    /// It gives the index of a routine from its address, which is the same for every kernel of the module.
+    std::unordered_map<std::uint64_t, std::size_t> routineAt;
     std::vector<CallSite> callSites;
     std::uint64_t stackBytes = 0; ///< For each thread.
     bool maySyncGrid = false;

@@ -1,17 +1,16 @@
 #include "sim/exec/grid.h"
 
-#include "device/device.h"
 #include "sim/exec/block.h"
+#include "sim/exec/supervisor.h"
 
-#include <future>
-#include <thread>
 #include <utility>
 
 namespace wd::sim {
 namespace {
 
 constexpr double kLongestTimeoutSeconds = 1e9;
-constexpr std::chrono::duration<double> kProgressInterval(0.1);
+/// Clearing more shared and local memory than this takes longer than making a new block.
+constexpr std::uint64_t kLargestKeptBlockBytes = 256 << 10;
 
 /// As many as an H100 keeps resident. Blocks that wait for each other can count on no more there.
 std::uint64_t maxResidentBlocks(const BlockShape& shape) {
@@ -36,51 +35,69 @@ std::uint32_t gangSizeFor(const Program& program, const Geometry& geometry) {
 }
 
 std::uint64_t hostThreadsFor(Dim3 gangs, const RunOptions& options) {
-    const std::uint32_t cores = std::max(1U, std::thread::hardware_concurrency());
-    return std::min<std::uint64_t>({options.hostThreads ? options.hostThreads : cores, cores, gangs.volume()});
+    static const std::uint32_t kCores = std::max(1U, std::thread::hardware_concurrency());
+    return std::min<std::uint64_t>({options.hostThreads ? options.hostThreads : kCores, kCores, gangs.volume()});
 }
 
 } // namespace
 
-Grid::Grid(const Program& decoded, const AddressMap& addressMap, const Geometry& launchGeometry,
-           const RunOptions& options, ObserverHost* host)
-    : program(decoded), addresses(addressMap), geometry(launchGeometry),
-      shape(geometry.block, gangSizeFor(program, geometry)), observers(host),
-      heap(addresses.heapAddress(), AddressMap::kHeapBytes), m_options(options),
-      m_gangs{static_cast<std::uint32_t>(ceilDivide(geometry.grid.x, shape.gangSize)), geometry.grid.y,
-              geometry.grid.z},
-      m_hostThreads(observers ? 1 : hostThreadsFor(m_gangs, options)),
-      // Neighbouring blocks touch neighbouring memory, so a host thread claims a few at a time.
-      m_blocksPerClaim(std::clamp<std::uint64_t>(m_gangs.volume() / (m_hostThreads * 64), 1, 64)),
-      m_maxResidents(maxResidentBlocks(shape)) {}
-
-std::optional<Finding> Grid::run(const ProgressReport& onProgress) {
-    std::vector<std::future<void>> threads;
-    threads.reserve(m_hostThreads);
-    for (std::uint64_t i = 0; i < m_hostThreads; ++i)
-        threads.push_back(std::async(std::launch::async, [this] {
-            if (Result<void> outcome = attempt([this] { runBlocks(); }); !outcome) stopWith(std::move(outcome.error()));
-        }));
-    const double seconds = m_options.timeoutSeconds > 0 ? std::min(m_options.timeoutSeconds, kLongestTimeoutSeconds)
-                                                        : kLongestTimeoutSeconds;
-    const auto deadline = std::chrono::steady_clock::now() + std::chrono::duration<double>(seconds);
-    for (std::future<void>& thread : threads) {
-        while (!mustStop() &&
-               thread.wait_until(std::min(deadline, std::chrono::steady_clock::now() + kProgressInterval)) ==
-                   std::future_status::timeout) {
-            if (std::chrono::steady_clock::now() >= deadline) m_mustStop = true;
-            onProgress(static_cast<double>(m_finishedBlocks) / static_cast<double>(m_gangs.volume()));
-        }
-        thread.get();
-    }
-    return m_fault;
+Grid::Grid(const Program& decoded, const AddressMap& addressMap, DeviceMemory& deviceMemory,
+           const Geometry& launchGeometry, ObserverHost* host)
+    : program(decoded), addresses(addressMap), memory(deviceMemory), geometry(launchGeometry),
+      shape(geometry.block, gangSizeFor(program, geometry)), observers(host), m_maxResidents(maxResidentBlocks(shape)) {
 }
 
-void Grid::runBlocks() {
+Grid::~Grid() = default;
+
+bool Grid::reuseFor(const Geometry& next) {
+    if (next.block != geometry.block || next.sharedBytes != geometry.sharedBytes ||
+        gangSizeFor(program, next) != shape.gangSize)
+        return false;
+    geometry = next;
+    return true;
+}
+
+std::optional<Finding> Grid::run(const RunOptions& options, Supervisor& supervisor, const ProgressReport& onProgress) {
+    m_timeoutSeconds = options.timeoutSeconds;
+    m_gangs = {static_cast<std::uint32_t>(ceilDivide(geometry.grid.x, shape.gangSize)), geometry.grid.y,
+               geometry.grid.z};
+    m_hostThreads = observers ? 1 : hostThreadsFor(m_gangs, options);
+    // Neighbouring blocks touch neighbouring memory, so a host thread claims a few at a time.
+    m_blocksPerClaim = std::clamp<std::uint64_t>(m_gangs.volume() / (m_hostThreads * 64), 1, 64);
+    m_mustStop = false;
+    m_nextBlock = m_finishedBlocks = 0;
+    memory.clearGridBarrier();
+    // What a kernel finds in memory that it has not written must not depend on earlier launches.
+    for (const std::unique_ptr<Block>& block : m_ownBlocks) block->memory.clear();
+
+    const std::chrono::duration<double> allowed(
+        m_timeoutSeconds > 0 ? std::min(m_timeoutSeconds, kLongestTimeoutSeconds) : kLongestTimeoutSeconds);
+    const auto deadline = Supervisor::Clock::now() + std::chrono::ceil<Supervisor::Clock::duration>(allowed);
+    const auto help = [this] {
+        Blocks blocks;
+        runBlocksUntilFault(blocks);
+    };
+    const auto tick = [&] {
+        if (Supervisor::Clock::now() >= deadline) m_mustStop = true;
+        if (onProgress) onProgress(static_cast<double>(m_finishedBlocks) / static_cast<double>(m_gangs.volume()));
+    };
+    supervisor.run({help, m_hostThreads - 1, std::cref(tick), deadline}, [this] { runBlocksUntilFault(m_ownBlocks); });
+
+    const bool keepsBlock =
+        !m_fault && !m_ownBlocks.empty() && m_ownBlocks[0]->memory.sizeBytes() <= kLargestKeptBlockBytes;
+    m_ownBlocks.resize(keepsBlock ? 1 : 0);
+    return std::exchange(m_fault, std::nullopt);
+}
+
+void Grid::runBlocksUntilFault(Blocks& blocks) {
+    if (Result<void> outcome = attempt([&] { runBlocks(blocks); }); !outcome) stopWith(std::move(outcome.error()));
+}
+
+/// The first `residents` of the blocks are running, and the rest are kept for reuse.
+void Grid::runBlocks(Blocks& blocks) {
     std::uint64_t next = 0;
     std::uint64_t claimedEnd = 0;
-    std::uint64_t finished = 0;                 // Since the last claim.
-    std::vector<std::unique_ptr<Block>> blocks; // The first `residents` are running; the rest are kept for reuse.
+    std::uint64_t finished = 0; // It counts from the last claim.
     std::size_t residents = 0;
     for (bool allWait = true;;) {
         // One block at a time keeps its registers in the cache. More join only where all seem to wait for them.
@@ -111,7 +128,7 @@ void Grid::runBlocks() {
 }
 
 Finding Grid::timeoutAt(Location where) const {
-    return timeoutFinding(m_options.timeoutSeconds, std::move(where));
+    return timeoutFinding(m_timeoutSeconds, std::move(where));
 }
 
 void Grid::print(std::string_view text) {

@@ -2,7 +2,6 @@
 
 #include "device/device.h"
 #include "sim/memory/address_map.h"
-#include "sim/memory/heap.h"
 
 #include <atomic>
 #include <mutex>
@@ -10,20 +9,25 @@
 namespace wd::sim {
 
 class ObserverHost;
+class Supervisor;
 
-/// One launch: what its blocks share, on whichever host threads they run.
+/// What the blocks of a launch share, on whichever host threads they run. A grid can serve one launch after another
+/// if their blocks are alike, which spares a short launch most of its cost.
 class Grid {
 public:
-    Grid(const Program& decoded, const AddressMap& addressMap, const Geometry& launchGeometry,
-         const RunOptions& options, ObserverHost* host = nullptr);
+    Grid(const Program& decoded, const AddressMap& addressMap, DeviceMemory& deviceMemory,
+         const Geometry& launchGeometry, ObserverHost* host = nullptr);
+    ~Grid();
 
+    /// Takes the geometry of another launch. Returns false if that needs a new grid.
+    bool reuseFor(const Geometry& next);
     /// Runs every block, or until the first fault, which it returns.
-    std::optional<Finding> run(const ProgressReport& onProgress);
-    std::string takePrinted() { return std::move(m_printed); }
+    std::optional<Finding> run(const RunOptions& options, Supervisor& supervisor, const ProgressReport& onProgress);
+    std::string takePrinted() { return std::exchange(m_printed, {}); }
 
-    // For blocks.
+    // Blocks call the functions from here on.
     bool mustStop() const { return m_mustStop.load(std::memory_order_relaxed); }
-    /// No other host thread touches the launch's memory.
+    /// Whether only one host thread touches the launch's memory.
     bool isSerial() const { return m_hostThreads == 1; }
     /// Whether all blocks can be resident at once, as they must be to wait for each other.
     bool isCooperative() const { return m_gangs.volume() <= m_maxResidents; }
@@ -32,24 +36,28 @@ public:
 
     const Program& program;
     const AddressMap& addresses;
-    const Geometry geometry;
+    DeviceMemory& memory;
+    Geometry geometry;
     const BlockShape shape;
-    ObserverHost* const observers; ///< Null for a plain run.
-    Heap heap;
+    ObserverHost* const observers; ///< It is null for a plain run.
 
 private:
-    void runBlocks();
+    using Blocks = std::vector<std::unique_ptr<Block>>;
+
+    void runBlocks(Blocks& blocks);
+    void runBlocksUntilFault(Blocks& blocks);
     void stopWith(Finding fault);
 
-    const RunOptions m_options;
-    const Dim3 m_gangs; ///< The grid, counted in gangs.
-    const std::uint64_t m_hostThreads;
-    const std::uint64_t m_blocksPerClaim;
     const std::uint64_t m_maxResidents;
+    Blocks m_ownBlocks; ///< These are the calling thread's. A small one is kept for the next launch.
+    double m_timeoutSeconds = 0;
+    Dim3 m_gangs; ///< This is the grid, counted in gangs.
+    std::uint64_t m_hostThreads = 1;
+    std::uint64_t m_blocksPerClaim = 1;
     std::atomic<bool> m_mustStop = false;
     alignas(64) std::atomic<std::uint64_t> m_nextBlock = 0;
     std::atomic<std::uint64_t> m_finishedBlocks = 0;
-    std::mutex m_mutex; ///< Guards the rest.
+    std::mutex m_mutex; ///< It guards the rest.
     std::optional<Finding> m_fault;
     std::string m_printed;
 };

@@ -52,7 +52,7 @@ private:
     std::uint64_t m_faultsToTolerate;
     InstructionCount m_instructionLimit = UINT64_MAX;
     std::optional<Finding> m_firstFault;
-    alignas(64) std::array<std::byte, AddressMap::kMaxAccessBytes> m_nowhere{};
+    alignas(64) std::array<std::byte, kMaxAccessBytes> m_nowhere{};
     HostAddresses m_oneHost{};
 };
 

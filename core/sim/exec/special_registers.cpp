@@ -25,7 +25,7 @@ template <std::uint64_t Value> Affine always(const Block&) {
 
 /// Returns half of the address of the grid's barrier, which is null unless the launch is cooperative.
 template <int kShift> Affine gridBarrier(const Block& block) {
-    return {block.grid.isCooperative() ? block.grid.addresses.gridBarrierAddress() >> kShift : 0};
+    return {block.grid.isCooperative() ? block.grid.memory.gridBarrierAddress() >> kShift : 0};
 }
 
 std::uint32_t ownLane(std::uint32_t thread) {

@@ -88,12 +88,12 @@ void shiftFrames(Block& block, Slot frame, std::uint64_t bytes) {
 const Routine& calleeAt(const Block& block, const Op& op, std::uint32_t thread, std::uint64_t address) {
     const Program& program = block.grid.program;
     const CallSite& site = program.callSites[op.detail];
-    const std::uint64_t index = AddressMap::routineAt(address);
-    if (index >= program.routines.size() || program.routines[index].function->isEntry)
+    const auto found = program.routineAt.find(address);
+    if (found == program.routineAt.end() || program.routines[found->second].function->isEntry)
         block.fault(op, thread,
                     error(Code::OutOfBounds, fmt::format("calls address {:#x}, which is not a function.", address),
                           "Take the function's address in device code, and check that the pointer is set."));
-    const Routine& callee = program.routines[index];
+    const Routine& callee = program.routines[found->second];
     if (!haveSameSizes(callee.params, site.arguments) || !haveSameSizes(callee.results, site.results))
         block.fault(op, thread,
                     error(Code::OutOfBounds,
@@ -132,7 +132,7 @@ const Op* call(Block& block, const Op& op) {
             if (next.depth >= kMaxCallDepth || stack.values.size() > mostValues ||
                 (frames.bits(thread) >> AddressMap::kFrameShift) + bothBytes > program.stackBytes) [[unlikely]]
                 reportOverflow(block, op, thread);
-            stack.values.push_back(AddressMap::routineAt(group.key));
+            stack.values.push_back(static_cast<std::uint64_t>(&callee - program.routines.data()));
             stack.returnAddresses.push_back(next.pc);
         });
         copyValues(block, group.threads, frames, {callee.params, caller.frameBytes}, {site.arguments});

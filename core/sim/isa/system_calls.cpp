@@ -121,14 +121,14 @@ std::uint64_t failAssertion(const Caller& caller, std::span<const std::uint64_t>
 
 std::uint64_t allocate(const Caller& caller, std::span<const std::uint64_t> arguments) {
     const std::uint64_t address =
-        caller.block.grid.heap.allocate(arguments[0], arguments.size() > 1 ? arguments[1] : 1);
+        caller.block.grid.memory.heap.allocate(arguments[0], arguments.size() > 1 ? arguments[1] : 1);
     if (address != 0 && caller.block.observers)
         caller.block.observers->notify(&Observer::onHeapChange, address, arguments[0]);
     return address;
 }
 
 std::uint64_t release(const Caller& caller, std::span<const std::uint64_t> arguments) {
-    if (arguments[0] != 0 && !caller.block.grid.heap.release(arguments[0]))
+    if (arguments[0] != 0 && !caller.block.grid.memory.heap.release(arguments[0]))
         caller.block.fault(caller.op, caller.thread,
                            error(Code::OutOfBounds,
                                  fmt::format("frees address {:#x}, which is not allocated.", arguments[0]),

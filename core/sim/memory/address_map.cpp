@@ -8,16 +8,9 @@ namespace {
 
 using ptx::Space;
 
-constexpr int kGlobalShift = 40;
-constexpr std::uint64_t kGridBarrierBytes = 8;
 constexpr std::uint64_t kReservedSharedBytes = 1024;
 /// A GPU gives a thread a stack of 1 KiB in all, unless the host asks for more.
 constexpr std::uint64_t kAllocaBytes = 4096;
-
-std::string displayName(const ptx::Variable& variable) {
-    return variable.name.starts_with("__local_depot") ? "the thread's local arrays"
-                                                      : ptx::demangle(variable.name).plain();
-}
 
 /// A kernel's parameters are the same for all threads; what else a function has up to .local is in its frame.
 bool isInFrame(const ptx::Function& function, const ptx::Variable& variable) {
@@ -38,12 +31,17 @@ void checkParameters(const ptx::Function& function) {
 
 } // namespace
 
-AddressMap::AddressMap(const ptx::Module::Reach& reach, std::uint64_t dynamicSharedBytes, Purpose purpose) {
+AddressMap::AddressMap(const ModuleMemory& module, const ptx::Module::Reach& reach, Purpose purpose)
+    : m_module(module) {
+    for (std::size_t space = 0; space < kSpaces; ++space) m_windows[space] = &m_ownWindows[space];
+    for (const Space space : {Space::Global, Space::Const})
+        m_windows[static_cast<std::size_t>(space)] = &module.window(space);
+
     std::vector<const ptx::Variable*> dynamicShared;
     const auto addStatic = [&](const ptx::Variable& variable) {
         if (variable.isDynamicShared())
             dynamicShared.push_back(&variable);
-        else if (variable.linkage != ptx::Linkage::Extern)
+        else if (variable.linkage != ptx::Linkage::Extern && !module.find(variable))
             add(variable, variable.space, windowFor(variable.space).storageBytes);
     };
     for (const ptx::Variable* variable : reach.variables) {
@@ -62,20 +60,31 @@ AddressMap::AddressMap(const ptx::Module::Reach& reach, std::uint64_t dynamicSha
             if (!isInFrame(*function, variable)) addStatic(variable);
     }
 
-    m_heap = reserve(Space::Global, "the heap of malloc", kHeapBytes);
-    m_gridBarrier = reserve(Space::Global, "the grid's barrier", kGridBarrierBytes);
     if (reach.reads("%reserved_smem_offset_1")) {
         m_reservedShared = reserve(Space::Shared, "the scratch memory of cooperative groups", kReservedSharedBytes);
         windowFor(Space::Shared).regions.back().startsZeroed = true;
     }
 
     // Every extern __shared__ array is the same memory.
-    if (!dynamicShared.empty()) {
-        const Placement place = reserve(Space::Shared, displayName(*dynamicShared.front()), dynamicSharedBytes);
+    m_hasDynamicShared = !dynamicShared.empty();
+    if (m_hasDynamicShared) {
+        const Placement place = reserve(Space::Shared, ptx::demangle(dynamicShared.front()->name).plain(), 0);
         for (const ptx::Variable* variable : dynamicShared) m_placements[variable] = place;
     }
     for (BufferId id = kFirstSharedVariable; Region & region : windowFor(Space::Shared).regions) region.shownAs = id++;
-    for (const Space space : {Space::Param, Space::Local, Space::Shared, Space::Const, Space::Global}) spreadOut(space);
+    for (const Space space : {Space::Param, Space::Local, Space::Shared}) spreadOut(windowFor(space), space);
+
+    m_params = ZeroedMemory(windowFor(Space::Param).storageBytes);
+    for (Region& region : windowFor(Space::Param).regions) region.host = m_params.data() + region.offsetBytes;
+}
+
+void AddressMap::setDynamicSharedBytes(std::uint64_t sizeBytes) {
+    if (!m_hasDynamicShared) return;
+    Window& shared = windowFor(Space::Shared);
+    Region& region = shared.regions.back();
+    region.sizeBytes = sizeBytes;
+    shared.storageBytes = region.offsetBytes + sizeBytes;
+    checkFits(region, shared, Space::Shared);
 }
 
 void AddressMap::layOutFrame(const ptx::Function& function) {
@@ -119,54 +128,26 @@ std::uint64_t AddressMap::shiftToLocalArray(const ptx::Function& function, std::
 }
 
 void AddressMap::add(const ptx::Variable& variable, Space space, std::uint64_t& usedBytes) {
-    // An access that is aligned in virtual addresses is then aligned on the host too.
-    const std::uint64_t offsetBytes =
-        alignUp(usedBytes, std::clamp<std::uint64_t>(variable.alignBytes, 8, kMaxAccessBytes));
-    const std::uint64_t sizeBytes = std::min(variable.sizeBytes(), std::uint64_t{1} << kGlobalShift);
     Window& window = windowFor(space);
     m_placements[&variable] = {space, window.regions.size()};
-    window.regions.push_back(
-        {displayName(variable), sizeBytes, ptx::isUntyped(variable.type) ? 0 : sizeOf(variable.type), offsetBytes});
-    usedBytes = offsetBytes + sizeBytes;
+    window.regions.push_back(layOut(variable, usedBytes));
 }
 
-AddressMap::Placement AddressMap::reserve(Space space, std::string name, std::uint64_t sizeBytes) {
+Placement AddressMap::reserve(Space space, std::string name, std::uint64_t sizeBytes) {
     Window& window = windowFor(space);
     window.regions.push_back({std::move(name), sizeBytes, 0, alignUp(window.storageBytes, kMaxAccessBytes)});
     window.storageBytes = window.regions.back().offsetBytes + sizeBytes;
     return {space, window.regions.size() - 1};
 }
 
-void AddressMap::spreadOut(Space space) {
-    Window& window = windowFor(space);
-    // Below 2^31, since compilers keep shared addresses in 32-bit registers and compare them as signed.
-    window.shift = space == Space::Global ? kGlobalShift : 31 - static_cast<int>(std::bit_width(window.regions.size()));
-    for (const Region& region : window.regions)
-        if (region.sizeBytes > std::uint64_t{1} << (window.shift - 1))
-            raise(Code::Limit,
-                  fmt::format("The {} variable {} is too large for the CPU device.", nameOf(space), region.name),
-                  "Make it smaller, or pass it as a buffer.");
-}
-
-const AddressMap::Placement* AddressMap::find(const ptx::Variable& variable) const {
+const Placement* AddressMap::find(const ptx::Variable& variable) const {
     const auto found = m_placements.find(&variable);
-    return found == m_placements.end() ? nullptr : &found->second;
+    return found == m_placements.end() ? m_module.find(variable) : &found->second;
 }
 
-const AddressMap::Placement* AddressMap::allocaRoomOf(const ptx::Function& function) const {
+const Placement* AddressMap::allocaRoomOf(const ptx::Function& function) const {
     const auto found = m_allocaRooms.find(&function);
     return found == m_allocaRooms.end() ? nullptr : &found->second;
-}
-
-void AddressMap::attach(Space space, std::byte* storage) {
-    for (Region& region : windowFor(space).regions) region.host = storage + region.offsetBytes;
-}
-
-std::uint64_t AddressMap::addBuffer(Region buffer) {
-    Window& global = windowFor(Space::Global);
-    buffer.shownAs = buffer.buffer;
-    global.regions.push_back(std::move(buffer));
-    return global.addressOf(global.regions.size() - 1);
 }
 
 } // namespace wd::sim

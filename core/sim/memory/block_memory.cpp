@@ -30,7 +30,7 @@ Finding BlockMemory::describeFault(ptx::Space space, std::uint64_t address, std:
     const auto [window, within, frame] = split(space, address);
     const std::string_view verb = direction == Direction::Read ? "reads" : "writes";
     const Region* region = m_map.window(window).regionNear(within);
-    if (!region) {
+    if (!region || region->name.empty()) {
         if (address < std::uint64_t{1} << 32 && window == ptx::Space::Global)
             return error(Code::OutOfBounds, fmt::format("{} through a null pointer (address {:#x}).", verb, address),
                          "Pass a buffer for that pointer, or test it before use.");

@@ -57,6 +57,12 @@ public:
 
     /// For an address in or near a region; otherwise its `region` is null.
     Storage storageOf(ptx::Space space, std::uint64_t address) const;
+    std::uint64_t sizeBytes() const { return m_shared.size() + m_stacks.size(); }
+    /// Makes the memory as it was when it was new.
+    void clear() const {
+        std::ranges::fill(m_shared.span(), std::byte{0});
+        std::ranges::fill(m_stacks.span(), std::byte{0});
+    }
     std::byte* stackOf(std::uint32_t thread) const { return m_stacks.data() + thread * m_stackBytes; }
 
     /// Why an access is not allowed. The message lacks its subject: "writes y[1027], but y has 1000 elements."

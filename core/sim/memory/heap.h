@@ -6,22 +6,30 @@
 
 namespace wd::sim {
 
-/// What malloc and free hand out in a kernel. Its books are out of the kernel's reach. Any host thread may call it.
+/// Hands out the memory of malloc and free in a kernel. Its records are out of the kernel's reach.
 class Heap {
 public:
-    Heap(std::uint64_t address, std::uint64_t sizeBytes) : m_free{{address, sizeBytes}} {}
+    struct Allocation {
+        std::uint64_t sizeBytes = 0; ///< This is what was asked for.
+        bool isLive = true;
+    };
+    struct Records {
+        std::map<std::uint64_t, std::uint64_t> free; ///< The sizes of the free ranges, by address.
+        /// A freed allocation stays here until its start is handed out again, so that a use of it can be explained.
+        std::map<std::uint64_t, Allocation> allocations;
+    };
 
-    /// Null where there is no room, or the alignment is no power of two.
+    /// Returns null if there is no room, or the alignment is no power of two. Any host thread may call these two.
     std::uint64_t allocate(std::uint64_t sizeBytes, std::uint64_t alignBytes);
-    /// False for an address that is not allocated.
+    /// Returns false for an address that is not allocated.
     bool release(std::uint64_t address);
 
-private:
-    using Ranges = std::map<std::uint64_t, std::uint64_t>; ///< Sizes by address.
+    /// Only one host thread may be running while these are used.
+    Records& records() { return m_records; }
 
+private:
     std::mutex m_mutex;
-    Ranges m_free;
-    Ranges m_allocated;
+    Records m_records;
 };
 
 } // namespace wd::sim

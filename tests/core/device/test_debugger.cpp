@@ -1,5 +1,6 @@
 // The debugger, the profiler and the tracing of writes, through a real worker.
 
+#include "player/access_trace.h"
 #include "support/bench.h"
 #include "support/checks.h"
 #include "support/debugged.h"
@@ -211,15 +212,15 @@ private slots:
 
     void saysWhoWroteACell() {
         run("tour", {"zeros:f32:129", "3"});
-        const LastWrite last = require(m_bench.session.findLastWrite({0, 65 * 4})).value();
+        const LastWrite last = require(findLastWrite(m_bench.session, {0, 65 * 4})).value();
         QCOMPARE(last.sentence(), "Thread (1,0,0) of block (1,0,0) wrote 204 to out[65].");
         QCOMPARE(last.author.where.line, lineOf("result"));
-        QVERIFY(!require(m_bench.session.findLastWrite({0, 128 * 4})));
+        QVERIFY(!require(findLastWrite(m_bench.session, {0, 128 * 4})));
     }
 
     void mapsWhoTouchedWhat() {
         run("traffic", {"zeros:f32:2048", "1"});
-        const std::vector<PlannedBuffer> maps = require(m_bench.session.mapTouches(0));
+        const std::vector<PlannedBuffer> maps = require(mapTouches(m_bench.session, 0));
         const auto idOf = [&](TouchMap map) { return maps.at(static_cast<std::size_t>(map)).id; };
         QCOMPARE(valueIn<std::uint32_t>(idOf(TouchMap::Reads), 70), 1);
         QCOMPARE(valueIn<std::uint32_t>(idOf(TouchMap::Writes), 70), 0);

@@ -1,14 +1,11 @@
 // No PTX may reach the memory of the process that runs it. The device runs in this program, which a failure kills.
 
 #include "support/checks.h"
-#undef slots // A member of Program.
+#undef slots // Qt defines this, and Program has a member of that name.
 
-#include "device/launch_check.h"
 #include "differential/probe.h"
 #include "fuzz/targets.h"
 #include "os/files.h"
-#include "ptx/parser.h"
-#include "sim/cpu_device.h"
 #include "support/paths.h"
 
 #include <random>
@@ -17,30 +14,13 @@ using namespace wd;
 
 namespace {
 
-/// Runs the last kernel, with every parameter a buffer that lies between two guards.
 Findings findingsOf(const std::string& text) {
-    constexpr std::size_t kBufferBytes = 1 << 20;
-    static const Bytes kInput(kBufferBytes, std::byte{1});
-    static const Bytes kGuard(4096, std::byte{0x5a});
-    static Bytes memory(kBufferBytes + 2 * kGuard.size(), kGuard[0]);
-    static const std::unique_ptr<Device> kDevice = sim::makeCpuDevice();
-    const Result<RunResult> result = attempt([&] {
-        const ptx::Module module = require(ptx::parse(text, "k.ptx"));
-        if (module.entries().empty()) raise(Code::NoEntries, "", "");
-        const ptx::Function& entry = *module.entries().back();
-        const Launch launch{.entry = entry.name,
-                            .geometry = {{2}, {40}},
-                            .arguments = std::vector(entry.paramCount, PackedValue{Bytes(8), {{0, 0}}}),
-                            .options = {.hostThreads = 1, .timeoutSeconds = 0.2}};
-        require(checkLaunch(module, launch, kDevice->info()));
-        const BoundBuffer buffer{0, "out", ScalarType::U8, kInput,
-                                 std::span(memory).subspan(kGuard.size(), kBufferBytes)};
-        return kDevice->run(module, launch, {&buffer, 1}, {});
-    });
-    if (std::memcmp(memory.data(), kGuard.data(), kGuard.size()) != 0 ||
-        std::memcmp(&memory[kGuard.size() + kBufferBytes], kGuard.data(), kGuard.size()) != 0)
+    const Result<LaunchResult> result =
+        fuzz::runLastKernel(text, 1 << 20, 0, {.hostThreads = 1, .timeoutSeconds = 0.2});
+    if (!result) return {result.error()};
+    if (std::ranges::count(result->findings, fuzz::kEscapeMessage, &Finding::message) > 0)
         qFatal("This PTX wrote past its buffer:\n%s", text.c_str());
-    return result ? result->findings : Findings{result.error()};
+    return result->findings;
 }
 
 } // namespace

@@ -131,7 +131,7 @@ private slots:
         std::stop_source stop;
         double reported = 0;
         const RunReport report =
-            m_bench.session.run(build, {.geometry = {{0x7fffffff, 65535}, {1}}, .options = {.timeoutSeconds = 60}},
+            m_bench.session.run(require(planLaunch({{{0x7fffffff, 65535}, {1}}}, build, {.timeoutSeconds = 60})),
                                 m_bench.device, stop.get_token(), [&](double fraction) {
                                     reported = fraction;
                                     if (fraction > 0) stop.request_stop();

@@ -15,6 +15,11 @@ private slots:
     void repeatsFromTheInputs() { checkRepeatsStartFromTheInputs(m_bench); }
     void recovers() { checkRecoveryFromFaultsAndTimeouts(m_bench); }
     void runsALinkedModule() { checkLinkedModuleRuns(m_bench); }
+    void keepsStateBetweenLaunches() { checkStateLasts(m_bench); }
+    void startsEachRunAfresh() { checkRunsStartAfresh(m_bench); }
+    void playsLongSequences() { checkLongSequences(m_bench); }
+    void namesTheStepOfAFault() { checkFaultsNameTheirStep(m_bench); }
+    void findsTheLastWriteOfAnyStep() { checkLastWriteInASequence(m_bench); }
 };
 
 QTEST_APPLESS_MAIN(TestSessionOnGpu)

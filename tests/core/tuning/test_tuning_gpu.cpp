@@ -109,8 +109,8 @@ private slots:
         const auto run = [&](const std::string& attribute, std::uint32_t blocks, std::uint32_t cluster) {
             std::string text = source;
             const Build build = m_bench.build(text.insert(text.find("neighbours"), attribute), "neighbours");
-            const LaunchRequest request{{{blocks}, {1}, 0, {cluster}}, {require(parseValue("zeros:i32:32"))}};
-            const RunReport report = m_bench.session.run(build, request, m_bench.device);
+            const Result<RunPlan> plan = planLaunch({{{blocks}, {1}, 0, {cluster}}, {"zeros:i32:32"}}, build);
+            const RunReport report = m_bench.session.run(require(plan), m_bench.device);
             if (!report.findings.empty()) return codesOf(report.findings);
             const Bytes bytes = require(m_bench.session.read(0, Stage::Output, 0, 4 * blocks));
             return join(std::views::iota(0U, blocks), " ",

@@ -1,6 +1,6 @@
 #include "differential/probe.h"
 
-#include "ptx/parser.h"
+#include "device/context.h"
 
 namespace wd::differential {
 namespace {
@@ -64,23 +64,25 @@ std::string lineOf(const Probe& probe, std::size_t index) {
                        registerType(probe.result), index * kColumnBytes);
 }
 
-void runTogether(Device& device, std::span<const Probe> probes, Results& results) {
-    Launch launch{.ptx = moduleOf(probes),
-                  .ptxName = "probes.ptx",
-                  .entry = "probes",
-                  .geometry = {{kSamples / kBlockThreads}, {kBlockThreads}}};
-    const Bytes zeros(std::max(probes.size() * kColumnBytes, kSamples * kScratchBytes));
-    Bytes samples(allSamples().size());
-    Bytes out = zeros;
-    Bytes scratch = zeros;
-    const std::array buffers{BoundBuffer{0, "in", ScalarType::U64, allSamples(), samples},
-                             BoundBuffer{1, "out", ScalarType::U64, zeros, out},
-                             BoundBuffer{2, "scratch", ScalarType::U64, zeros, scratch}};
-    for (const BoundBuffer& buffer : buffers) launch.arguments.push_back({Bytes(8), {{0, buffer.id}}});
-    RunResult result = device.run(require(ptx::parse(launch.ptx, launch.ptxName)), launch, buffers, {});
-    if (!result.findings.empty()) throw Failure(std::move(result.findings.front()));
-    for (std::size_t i = 0; i < probes.size(); ++i)
-        std::memcpy((results[probes[i].name] = Column(kSamples)).data(), &out[i * kColumnBytes], kColumnBytes);
+void runTogether(Context& context, std::span<const Probe> probes, Results& results) {
+    require(context.reset());
+    Launch launch{require(context.load({"probes.ptx", moduleOf(probes)})),
+                  "probes",
+                  {{kSamples / kBlockThreads}, {kBlockThreads}}};
+    const auto addArgument = [&](const char* name, std::uint64_t sizeBytes) {
+        const Address address = require(context.allocate(sizeBytes, {0, name, ScalarType::U64}));
+        storeAs(launch.arguments.emplace_back(sizeof address).data(), address);
+        return address;
+    };
+    require(context.write(addArgument("in", allSamples().size()), allSamples()));
+    const Address out = addArgument("out", probes.size() * kColumnBytes);
+    addArgument("scratch", kSamples * kScratchBytes);
+    for (const Finding& finding : require(context.launch(launch, {}, {})).findings) throw Failure(finding);
+    for (std::size_t i = 0; i < probes.size(); ++i) {
+        Column& column = results[probes[i].name] = Column(kSamples);
+        require(context.read(out + i * kColumnBytes, std::as_writable_bytes(std::span(column))));
+    }
+    context.unload(launch.module);
 }
 
 } // namespace
@@ -96,10 +98,11 @@ std::string moduleOf(std::span<const Probe> probes) {
 }
 
 Results run(Device& device, std::span<const Probe> probes) {
+    const std::unique_ptr<Context> context = require(device.createContext());
     Results results;
     for (std::size_t first = 0; first < probes.size(); first += kProbesPerLaunch) {
         const auto batch = probes.subspan(first, std::min(kProbesPerLaunch, probes.size() - first));
-        if (Result<void> outcome = attempt([&] { runTogether(device, batch, results); }); !outcome) {
+        if (Result<void> outcome = attempt([&] { runTogether(*context, batch, results); }); !outcome) {
             outcome.error().message +=
                 fmt::format(" (In the probes from {} to {}.)", batch.front().name, batch.back().name);
             throw Failure(outcome.error());

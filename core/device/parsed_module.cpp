@@ -1,6 +1,6 @@
-#include "device/launch_check.h"
+#include "device/parsed_module.h"
 
-#include "ptx/kernel_usage.h"
+#include "ptx/parser.h"
 
 namespace wd {
 namespace {
@@ -66,43 +66,36 @@ void checkCluster(const Geometry& geometry, const ptx::Function& entry, const De
                   "Make each size of the grid a multiple of the cluster's.");
 }
 
-bool fits(const PackedValue& value, const ptx::Variable& variable) {
-    return value.bytes.size() <= variable.sizeBytes() && pointersFit(value.pointers, value.bytes.size());
-}
-
-bool valuesFit(const ptx::Module& module, const ptx::Function& entry, const Launch& launch) {
-    const auto fills = [](const PackedValue& value, const ptx::Variable& param) {
-        return fits(value, param) && value.bytes.size() == param.sizeBytes();
-    };
-    return std::ranges::equal(launch.arguments, entry.params(), fills) &&
-           std::ranges::all_of(launch.symbols, [&](const SymbolValue& symbol) {
-               const ptx::Variable* variable = module.findVariable(symbol.name);
-               return variable && fits(symbol.value, *variable);
-           });
+[[noreturn]] void rejectForeignLaunch() {
+    raise(Code::ArgType, "The launch was made for another kernel than the one in this PTX.", "Compile and run again.");
 }
 
 } // namespace
 
-bool pointersFit(std::span<const PackedValue::Pointer> pointers, std::uint64_t sizeBytes) {
-    return std::ranges::all_of(pointers, [&](const PackedValue::Pointer& pointer) {
-        return sizeBytes >= sizeof(std::uint64_t) && pointer.positionBytes <= sizeBytes - sizeof(std::uint64_t);
-    });
-}
+ParsedModule::ParsedModule(TextFile ptx)
+    : m_file(std::move(ptx)), m_module(require(ptx::parse(m_file.text, m_file.path))) {}
 
-Result<void> checkLaunch(const ptx::Module& module, const Launch& launch, const DeviceInfo& device) {
-    return attempt([&] {
-        const ptx::Function* entry = module.findFunction(launch.entry);
-        if (!entry || !entry->isEntry || !entry->hasBody || !valuesFit(module, *entry, launch))
-            raise(Code::ArgType, "The launch was made for another kernel than the one in this PTX.",
-                  "Compile and run again.");
-        if (device.isGpu() && module.targetNumber() > device.computeCapability)
+const KernelInfo& ParsedModule::admit(const Launch& launch, const DeviceInfo& device) {
+    auto known = m_kernels.find(launch.entry);
+    if (known == m_kernels.end()) {
+        const ptx::Function* entry = m_module.findFunction(launch.entry);
+        if (!entry || !entry->isEntry || !entry->hasBody) rejectForeignLaunch();
+        if (device.isGpu() && m_module.targetNumber() > device.computeCapability)
             raise(Code::TargetTooNew,
-                  fmt::format("The PTX targets sm_{}, but {} is sm_{}.", module.targetNumber(), device.name,
+                  fmt::format("The PTX targets sm_{}, but {} is sm_{}.", m_module.targetNumber(), device.name,
                               device.computeCapability),
                   fmt::format("Compile for sm_{} or older.", device.computeCapability));
-        checkGeometry(launch.geometry, ptx::analyzeUsage(module, *entry), device);
-        checkCluster(launch.geometry, *entry, device);
-    });
+        KernelInfo kernel{*entry, m_module.reachFrom(*entry), ptx::analyzeUsage(m_module, *entry)};
+        known = m_kernels.emplace(launch.entry, std::move(kernel)).first;
+    }
+    const KernelInfo& kernel = known->second;
+    const auto fills = [](const Bytes& argument, const ptx::Variable& param) {
+        return argument.size() == param.sizeBytes();
+    };
+    if (!std::ranges::equal(launch.arguments, kernel.entry.params(), fills)) rejectForeignLaunch();
+    checkGeometry(launch.geometry, kernel.usage, device);
+    checkCluster(launch.geometry, kernel.entry, device);
+    return kernel;
 }
 
 } // namespace wd

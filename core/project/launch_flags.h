@@ -1,0 +1,18 @@
+#pragma once
+
+#include "launch/packing.h"
+#include "project/project.h"
+
+namespace wd {
+
+/// One launch as the command line gives it. Its values are text such as `2.5`, `@x.npy` and `zeros:f32:64`.
+struct LaunchFlags {
+    Geometry geometry;
+    std::vector<std::string> arguments;
+    std::vector<std::pair<std::string, std::string>> symbols; ///< Each is a variable's name and its value.
+};
+
+/// Returns the project that makes this launch of the kernel. Each buffer takes the name of its parameter.
+Result<Project> projectFor(const LaunchFlags& flags, const KernelSignature& kernel, std::span<const Symbol> symbols);
+
+} // namespace wd

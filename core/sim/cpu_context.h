@@ -1,0 +1,58 @@
+#pragma once
+
+#include "device/context.h"
+#include "sim/exec/supervisor.h"
+#include "sim/loaded_launch.h"
+
+namespace wd::sim {
+
+/// A Context of the simulator.
+class CpuContext : public Context {
+public:
+    explicit CpuContext(DeviceInfo device) : m_device(std::move(device)) {}
+
+    Result<Address> allocate(std::uint64_t sizeBytes, const MemoryLabel& label) override;
+    Result<void> write(Address to, std::span<const std::byte> bytes) override;
+    Result<void> read(Address from, std::span<std::byte> bytes) override;
+    std::optional<std::span<const std::byte>> viewInPlace(Address from, std::uint64_t sizeBytes) override;
+
+    Result<ModuleId> load(TextFile ptx) override;
+    void unload(ModuleId module) override;
+    std::optional<Address> symbol(ModuleId module, const std::string& name, std::uint64_t sizeBytes) override;
+
+    Result<LaunchResult> launch(const Launch& launch, const RunOptions& options,
+                                const ProgressReport& onProgress) override;
+    /// Makes a launch ready for the debugger or the tracer, which run it themselves.
+    Result<LoadedLaunch> prepare(const Launch& launch, Purpose purpose, bool canRestart);
+
+    Result<SnapshotId> snapshot() override;
+    Result<void> restore(SnapshotId snapshot) override;
+    void discard(SnapshotId snapshot) override { m_snapshots.erase(snapshot); }
+
+private:
+    struct Module {
+        Module(TextFile ptx, ModuleId id, DeviceMemory& device)
+            : parsed(std::move(ptx)), memory(parsed.module(), id, device) {}
+
+        ParsedModule parsed;
+        ModuleMemory memory;
+        std::map<std::pair<const ptx::Function*, Purpose>, DecodedKernel> kernels;
+    };
+
+    void onRename(Address memory, const MemoryLabel& label) override;
+    Result<void> onReset() override;
+
+    std::optional<std::span<std::byte>> locate(Address address, std::uint64_t sizeBytes);
+    /// Decodes the launch's kernel unless that has been done, and gives it its arguments.
+    DecodedKernel& bind(const Launch& launch, Purpose purpose);
+    LaunchResult runPlainly(const Launch& launch, const RunOptions& options, const ProgressReport& onProgress);
+
+    const DeviceInfo m_device;
+    DeviceMemory m_memory;
+    Supervisor m_supervisor;
+    std::map<ModuleId, Module> m_modules;
+    std::map<SnapshotId, DeviceMemory::Snapshot> m_snapshots;
+    SnapshotId m_nextSnapshot = 0;
+};
+
+} // namespace wd::sim

@@ -1,0 +1,67 @@
+#include "sim/exec/supervisor.h"
+
+#include <cassert>
+
+namespace wd::sim {
+namespace {
+
+/// Starting a thread takes about this long, so a shorter launch would gain nothing by it.
+constexpr std::chrono::microseconds kPatience(30);
+constexpr std::chrono::milliseconds kTickInterval(100);
+
+} // namespace
+
+void Supervisor::run(const Job& job, const std::function<void()>& work) {
+    std::unique_lock lock(m_mutex);
+    assert(!m_job);
+    m_job = &job;
+    ++m_jobCount;
+    m_busyThreads = 1;
+    lock.unlock();
+    m_changed.notify_all();
+
+    work();
+
+    lock.lock();
+    --m_busyThreads;
+    if (m_isAssisting) m_changed.notify_all();
+    m_changed.wait(lock, [&] { return !m_isAssisting; });
+    m_job = nullptr;
+}
+
+void Supervisor::supervise(const std::stop_token& stop) {
+    std::unique_lock lock(m_mutex);
+    // While launches follow each other closely this thread only sleeps, so none of them has to wake it.
+    for (std::uint64_t seen = 0; m_changed.wait(lock, stop, [&] { return m_jobCount != seen; });) {
+        seen = m_jobCount;
+        lock.unlock();
+        std::this_thread::sleep_for(kPatience);
+        lock.lock();
+        if (m_jobCount == seen && m_busyThreads > 0) assist(*m_job, lock);
+    }
+}
+
+void Supervisor::assist(const Job& job, std::unique_lock<std::mutex>& lock) {
+    m_isAssisting = true;
+    std::vector<std::jthread> helpers;
+    for (; helpers.size() < job.helperCount; ++m_busyThreads)
+        helpers.emplace_back([&] {
+            job.help();
+            const std::scoped_lock helperLock(m_mutex);
+            if (--m_busyThreads == 0) m_changed.notify_all();
+        });
+    const auto nextTick = [&] {
+        const Clock::time_point now = Clock::now();
+        return now < job.deadline ? std::min(job.deadline, now + kTickInterval) : now + kTickInterval;
+    };
+    while (!m_changed.wait_until(lock, nextTick(), [&] { return m_busyThreads == 0; })) {
+        lock.unlock();
+        job.tick();
+        lock.lock();
+    }
+    helpers.clear();
+    m_isAssisting = false;
+    m_changed.notify_all();
+}
+
+} // namespace wd::sim

@@ -1,0 +1,110 @@
+#include "sim/memory/device_memory.h"
+
+#include "os/process.h"
+
+#include <cassert>
+
+namespace wd::sim {
+namespace {
+
+constexpr int kGlobalShift = 40;
+/// The bits above these tell the state space of a generic address.
+constexpr std::size_t kMostRegions = (1 << 16) - 1;
+constexpr std::uint64_t kHeapBytes = 8 << 20; ///< This is CUDA's default.
+
+std::map<std::size_t, UnwrittenBits> copyOf(const std::map<std::size_t, UnwrittenBits>& marks) {
+    std::map<std::size_t, UnwrittenBits> copy;
+    for (const auto& [region, bits] : marks) copy.emplace(region, bits.copy());
+    return copy;
+}
+
+} // namespace
+
+DeviceMemory::DeviceMemory() {
+    m_window.shift = kGlobalShift;
+    m_window.regions = {{.name = "the heap of malloc"},
+                        {.name = "the grid's barrier",
+                         .sizeBytes = sizeof m_gridBarrier,
+                         .host = reinterpret_cast<std::byte*>(&m_gridBarrier)}};
+}
+
+Region* DeviceMemory::regionAt(std::uint64_t address) {
+    const Region* region = m_window.regionNear(address);
+    if (!region || m_window.offsetOf(address) != 0) return nullptr;
+    return &m_window.regions[static_cast<std::size_t>(region - m_window.regions.data())];
+}
+
+std::uint64_t DeviceMemory::allocate(std::uint64_t sizeBytes) {
+    std::byte* host = addStorage(sizeBytes).data();
+    const std::size_t index =
+        addRegion({.name = "a buffer", .sizeBytes = sizeBytes, .host = host, .isAllocation = true});
+    m_storage.at(host).preferHugePages();
+    unwritten[index] = UnwrittenBits(sizeBytes, true);
+    return m_window.addressOf(index);
+}
+
+void DeviceMemory::freeAll() {
+    for (std::size_t index = m_window.regions.size(); index-- > 0;) {
+        if (index >= m_window.regions.size() || !m_window.regions[index].isAllocation) continue;
+        removeStorage(m_window.regions[index].host);
+        removeRegion(index);
+    }
+    unwritten.clear();
+    if (Region& region = m_window.regions[kHeapRegion]; region.host) {
+        removeStorage(std::exchange(region.host, nullptr));
+        enableHeap();
+    }
+}
+
+std::span<std::byte> DeviceMemory::addStorage(std::uint64_t sizeBytes) {
+    static const std::uint64_t kHostBytes = physicalMemoryBytes();
+    if (sizeBytes > kHostBytes) throw std::bad_alloc();
+    ZeroedMemory memory(sizeBytes);
+    const std::span<std::byte> bytes = memory.span();
+    m_storage.emplace(bytes.data(), std::move(memory));
+    return bytes;
+}
+
+std::size_t DeviceMemory::addRegion(Region region) {
+    if (m_window.regions.size() == kMostRegions)
+        raise(Code::Limit, fmt::format("The CPU device holds at most {} buffers and variables.", kMostRegions),
+              "Use fewer and larger ones.");
+    checkFits(region, m_window, ptx::Space::Global);
+    m_window.regions.push_back(std::move(region));
+    return m_window.regions.size() - 1;
+}
+
+void DeviceMemory::removeRegion(std::size_t index) {
+    assert(index > kGridBarrierRegion);
+    m_window.regions[index] = {};
+    unwritten.erase(index);
+    // A gap keeps the addresses after it as they are. Only the last addresses are handed out again.
+    while (!m_window.regions.back().host) m_window.regions.pop_back();
+}
+
+void DeviceMemory::enableHeap() {
+    Region& region = m_window.regions[kHeapRegion];
+    if (region.host) return;
+    region.host = addStorage(kHeapBytes).data();
+    region.sizeBytes = kHeapBytes;
+    heap.records() = {.free = {{heapAddress(), kHeapBytes}}};
+}
+
+DeviceMemory::Snapshot DeviceMemory::snapshot() {
+    Snapshot saved{.unwritten = copyOf(unwritten), .heap = heap.records()};
+    for (const auto& [start, memory] : m_storage) {
+        const ZeroedMemory& copy = saved.storage.emplace_back(start, memory.size()).second;
+        copy.preferHugePages();
+        std::ranges::copy(memory.span(), copy.data());
+    }
+    return saved;
+}
+
+void DeviceMemory::restore(const Snapshot& snapshot) {
+    assert(snapshot.storage.size() == m_storage.size());
+    for (const auto& [start, copy] : snapshot.storage) std::ranges::copy(copy.span(), start);
+    unwritten = copyOf(snapshot.unwritten);
+    heap.records() = snapshot.heap;
+}
+
+} // namespace wd::sim
