@@ -20,6 +20,6 @@ add_custom_target(programs DEPENDS warpdesk-cli warpdesk-worker)
 
 if(WARPDESK_WINDOW)
     add_executable(warpdesk window_main.cpp)
-    target_link_libraries(warpdesk PRIVATE wd_ui)
+    target_link_libraries(warpdesk PRIVATE wd_ui_app)
     add_dependencies(programs warpdesk)
 endif()

@@ -1,6 +1,6 @@
 #include "os/wsl.h"
+#include "ui/app/main_window.h"
 #include "ui/common/appearance.h"
-#include "ui/window/main_window.h"
 
 #include <QApplication>
 #include <QCommandLineParser>

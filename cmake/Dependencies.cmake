@@ -36,7 +36,7 @@ set_target_properties(libclang PROPERTIES
     IMPORTED_LOCATION ${LIBCLANG_LIBRARY} INTERFACE_INCLUDE_DIRECTORIES ${LIBCLANG_INCLUDE_DIR})
 
 if(WARPDESK_WINDOW OR WARPDESK_TESTS)
-    find_package(Qt6 6.4 REQUIRED COMPONENTS Widgets Svg Concurrent DBus Test)
+    find_package(Qt6 6.4 REQUIRED COMPONENTS Widgets Svg DBus Test)
     find_package(Qt6 REQUIRED COMPONENTS PrintSupport)
     find_package(QCustomPlotQt6 REQUIRED)
     find_path(QSCINTILLA_INCLUDE_DIR Qsci/qsciscintilla.h PATH_SUFFIXES qt6 REQUIRED)

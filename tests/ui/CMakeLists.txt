@@ -1,7 +1,7 @@
 file(GLOB support_sources CONFIGURE_DEPENDS support/*.cpp)
 add_library(wd_ui_test_support STATIC ${support_sources})
-target_link_libraries(wd_ui_test_support PUBLIC wd_test_support wd_ui)
-target_precompile_headers(wd_ui_test_support PRIVATE "$<TARGET_PROPERTY:wd_ui,PRECOMPILE_HEADERS>" <QTest>)
+target_link_libraries(wd_ui_test_support PUBLIC wd_test_support wd_ui_app)
+target_precompile_headers(wd_ui_test_support PRIVATE "$<TARGET_PROPERTY:wd_ui_common,PRECOMPILE_HEADERS>" <QTest>)
 
 # It is compiled in every build, so that the linter sees it.
 add_library(wd_qt_handoffs OBJECT qt_handoffs.cpp)

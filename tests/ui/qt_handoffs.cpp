@@ -3,7 +3,6 @@
 // so TSan still reports two accesses that have no hand-off between them.
 
 #include <QCoreApplication>
-#include <QFutureInterface>
 #include <QThreadPool>
 
 #include <dlfcn.h>
@@ -61,22 +60,4 @@ bool QMetaObject::invokeMethodImpl(QObject* object, QtPrivate::QSlotObjectBase* 
     return callQt<bool>(
         "_ZN11QMetaObject16invokeMethodImplEP7QObjectPN9QtPrivate15QSlotObjectBaseEN2Qt14ConnectionTypeEPv", object,
         slot, type, returned);
-}
-
-void QFutureInterfaceBase::setContinuation(std::function<void(const QFutureInterfaceBase&)> next,
-                                           QFutureInterfaceBasePrivate* nextData) {
-    decltype(next) announced = [next = std::move(next)](const QFutureInterfaceBase& done) {
-        const BetweenHandOffs around;
-        next(done);
-    };
-    callQt("_ZN20QFutureInterfaceBase15setContinuationESt8functionIFvRKS_EEP27QFutureInterfaceBasePrivate", this,
-           std::move(announced), nextData);
-}
-
-void QFutureInterfaceBase::reportFinished() {
-    callQt("_ZN20QFutureInterfaceBase14reportFinishedEv", this);
-}
-
-bool QFutureInterfaceBase::derefT() const noexcept {
-    return callQt<bool>("_ZNK20QFutureInterfaceBase6derefTEv", this);
 }

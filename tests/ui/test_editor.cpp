@@ -1,5 +1,6 @@
+#include "support/installed.h"
 #include "ui/listing/listing_view.h"
-#include "ui/listing/listings.h"
+#include "ui/listing/sass_panel.h"
 #include "ui/support/user.h"
 
 #include <QLineEdit>
@@ -30,11 +31,9 @@ void answerConflict(User& user, const QString& button) {
     QCoreApplication::sendPostedEvents(nullptr, QEvent::DeferredDelete);
 }
 
-/// False where there is no nvdisasm.
-bool showSass(User& user) {
+void showSass(User& user) {
     user.click("showSass");
-    User::waitFor([&] { return !user.find<ui::Listings>().isBusy(); }, "the SASS");
-    return !user.label("sassHint").contains("nvdisasm");
+    User::waitFor([&] { return !user.find<ui::SassPanel>().isBusy(); }, "the SASS");
 }
 
 } // namespace
@@ -104,8 +103,9 @@ private slots:
     }
 
     void linksSourcePtxAndSass() {
+        if (!hasNvdisasm()) QSKIP("There is no nvdisasm.");
         User user({{"axpy.cu", kAxpy}}, {"axpy.cu"});
-        if (!showSass(user)) QSKIP("There is no nvdisasm.");
+        showSass(user);
         auto& ptx = user.find<ui::ListingView>("ptx");
         auto& sass = user.find<ui::ListingView>("sass");
         user.trigger("hideDirectives");
@@ -145,9 +145,13 @@ private slots:
         User::waitFor([&] { return contains(difference.contents(), "-     div.approx"); }, "the other build");
         user.fill("compareOptions", "--nonsense");
         waitForLabel(user, "compareHint", "nonsense");
-        if (!showSass(user)) QSKIP("There is no nvdisasm.");
+    }
+
+    void comparesTheSassOfTwoTargets() {
+        if (!hasNvdisasm()) QSKIP("There is no nvdisasm.");
+        User user({{"axpy.cu", kAxpy}}, {"axpy.cu"});
         user.click("showCompare");
-        user.fill("compareOptions", "");
+        user.choose("compareBaseline", "other options");
         user.choose("compareTarget", "sm_80");
         user.choose("compareLanguage", "SASS");
         User::waitFor([&] { return contains(user.find<ui::ListingView>("sassDifference").contents(), "\n+ "); },

@@ -49,14 +49,15 @@ void say(std::string_view what, int number) {
 /// The process that is to be killed: a window in which a number is raised, saved and run, for ever.
 [[noreturn]] void workUntilKilled(const fs::path& folder, bool withNvcc) {
     User user({}, {(folder / "work/k.warpdesk").c_str()}, folder / "settings");
-    auto& desk = user.find<ui::Desk>();
-    desk.change([&](Workspace& next) { next.options.backend = withNvcc ? Backend::Nvcc : Backend::Automatic; });
+    ui::Services& services = user.services();
+    services.session.change(
+        [&](Workspace& next) { next.options.backend = withNvcc ? Backend::Nvcc : Backend::Automatic; });
     say("process", getpid());
-    say("form", std::stoi(*desk.project().constants.find("saved")));
+    say("form", std::stoi(*services.session.project().constants.find("saved")));
     say("opened", numberIn(user.editor().contents()));
     for (int number = numberIn(user.editor().contents()) + 1;; ++number) {
         user.retype(fmt::format("+ {}", number - 1), QString("+ %1").arg(number));
-        desk.editProject([&](Project& project) { project.constants.set("saved", std::to_string(number)); });
+        services.session.editProject([&](Project& project) { project.constants.set("saved", std::to_string(number)); });
         user.run();
         if (user.problemCodes().empty() && user.cell(0, 0) == QString("%1.5").arg(number)) say("ran", number);
         if (number % 3 == 0) {
@@ -66,7 +67,7 @@ void say(std::string_view what, int number) {
             continue;
         }
         require(user.editor().saveAs(user.editor().path()));
-        require(desk.saveProject(desk.project().path));
+        require(services.projectFile.save(services.session.project().path));
         say("saved", number);
     }
 }
@@ -122,10 +123,10 @@ class TestFaults : public QObject {
 
     static void failsToSaveAndLosesNothing(User& user, const std::string& cause) {
         const std::string before = filesIn(user.path(""));
-        auto& desk = user.find<ui::Desk>();
+        ui::Services& services = user.services();
         WD_VERIFY_CONTAINS(user.editor().saveAs(user.path("k.cu")).error().message, cause);
-        WD_VERIFY_CONTAINS(desk.saveProject(user.path("k.warpdesk")).error().message, cause);
-        QVERIFY(user.editor().isModified() && desk.isProjectModified());
+        WD_VERIFY_CONTAINS(services.projectFile.save(user.path("k.warpdesk")).error().message, cause);
+        QVERIFY(user.editor().isModified() && services.projectFile.isModified());
         QCOMPARE(require(readTextFile(user.path("k.cu"))).text, sourceWith(1));
         QCOMPARE(require(readTextFile(user.path("k.warpdesk"))).text, kProject);
         QCOMPARE(filesIn(user.path("")), before);
@@ -134,7 +135,7 @@ class TestFaults : public QObject {
     static std::unique_ptr<User> withUnsavedChanges() {
         auto user = std::make_unique<User>(std::vector<TextFile>{{"k.cu", sourceWith(1)}, {"k.warpdesk", kProject}},
                                            QStringList{"k.warpdesk"});
-        user->find<ui::Desk>().editProject([](Project& project) { project.constants.set("saved", "1"); });
+        user->services().session.editProject([](Project& project) { project.constants.set("saved", "1"); });
         user->retype("+ 1", "+ 2");
         return user;
     }
@@ -143,7 +144,7 @@ class TestFaults : public QObject {
         user.run();
         QCOMPARE(user.cell(0, 0), "2.5");
         require(user.editor().saveAs(user.path("k.cu")));
-        require(user.find<ui::Desk>().saveProject(user.path("k.warpdesk")));
+        require(user.services().projectFile.save(user.path("k.warpdesk")));
         QCOMPARE(require(readTextFile(user.path("k.cu"))).text, sourceWith(2));
         QCOMPARE(*require(readProject(user.path("k.warpdesk"))).constants.find("saved"), "1");
     }
@@ -201,10 +202,10 @@ private slots:
 
     void keepsNoProjectOlderThanASave() {
         const std::unique_ptr<User> user = withUnsavedChanges();
-        auto& desk = user->find<ui::Desk>();
+        ui::Services& services = user->services();
         User::waitFor([&] { return isKept("saved = 1", user->path("settings")); }, "the copy");
-        desk.editProject([](Project& project) { project.constants.set("saved", "2"); });
-        require(desk.saveProject(user->path("k.warpdesk")));
+        services.session.editProject([](Project& project) { project.constants.set("saved", "2"); });
+        require(services.projectFile.save(user->path("k.warpdesk")));
         QVERIFY(!isKept("saved = 1", user->path("settings")));
     }
 
@@ -245,12 +246,12 @@ private slots:
     void holdsADeletedProjectAsUnsaved() {
         User user({{"k.cu", sourceWith(1)}, {"k.warpdesk", kProject}}, {"k.warpdesk"});
         user.waitForBuild();
-        QVERIFY(!user.find<ui::Desk>().isProjectModified());
+        QVERIFY(!user.services().projectFile.isModified());
         fs::remove(user.path("k.warpdesk"));
         User::waitFor([&] { return user.window().windowTitle().startsWith("k.warpdesk*"); }, "the star");
         user.trigger("saveProject");
         QCOMPARE(*require(readProject(user.path("k.warpdesk"))).constants.find("a"), "0.5");
-        QVERIFY(!user.find<ui::Desk>().isProjectModified());
+        QVERIFY(!user.services().projectFile.isModified());
     }
 };
 

@@ -1,4 +1,6 @@
+#include "compiler/toolkit.h"
 #include "support/bench.h"
+#include "support/installed.h"
 #include "ui/support/user.h"
 
 #include <QAction>
@@ -89,16 +91,17 @@ private slots:
 
     void changesTheTarget() {
         User user({{"k.cu", kScale}}, {"k.cu"});
-        user.find<ui::Desk>().change([](Workspace& next) { next.options.architecture = "sm_30"; });
+        user.services().session.change([](Workspace& next) { next.options.architecture = "sm_30"; });
         user.waitForBuild();
         fixAndUndo(user, user.build().findings.at(0).quickFixes.at(0).label.c_str(), "arch-unsupported");
     }
 
     void changesTheToolkit() {
+        if (!hasOlderNvrtc() || require(chooseToolkit({})).version < 13000)
+            QSKIP("It needs CUDA 13, which dropped sm_50, and NVRTC 12.2, which has it.");
         User user({{"k.cu", kScale}}, {"k.cu"});
-        user.find<ui::Desk>().change([](Workspace& next) { next.options.architecture = "sm_50"; });
+        user.services().session.change([](Workspace& next) { next.options.architecture = "sm_50"; });
         user.waitForBuild();
-        if (user.build().findings.empty()) QSKIP("The default toolkit compiles for sm_50.");
         const std::vector<QuickFix> quickFixes = user.build().findings.at(0).quickFixes;
         const auto other = std::ranges::find(quickFixes, QuickFix::Action::ChooseToolkit, &QuickFix::action);
         QVERIFY2(other != quickFixes.end(), "scripts/install test installs a second NVRTC.");

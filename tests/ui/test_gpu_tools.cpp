@@ -8,7 +8,6 @@
 #include "ui/tuning/occupancy_panel.h"
 #include "ui/tuning/sweep_panel.h"
 #include "ui/tuning/timing_panel.h"
-#include "ui/window/panels.h"
 
 #include <QAbstractItemModelTester>
 #include <QComboBox>
@@ -54,8 +53,6 @@ private slots:
         User user(tunedProject(), {"tuned.warpdesk"});
         auto& timing = user.find<TimingPanel>();
         const QAbstractItemModelTester tester(user.find<QTreeView>("history").model());
-        user.run();
-        QVERIFY(!user.find<Panels>().isOpen(&timing) && timing.history().entries().empty());
         RunReport report;
         connect(&user.find<RunController>(), &RunController::finished, this,
                 [&](const RunReport& done) { report = done; });
@@ -79,6 +76,19 @@ private slots:
         user.click("saveHistory");
         user.answerFileDialog("h.csv");
         QCOMPARE(require(readTextFile(user.path("h.csv"))).text, timing.history().toCsv());
+    }
+
+    void runMeasuresByItsSwitchAndNotByWhatIsOpen() {
+        User user(tunedProject(), {"tuned.warpdesk"});
+        const History& history = user.find<TimingPanel>().history();
+        user.trigger("show-timing");
+        user.run();
+        QVERIFY(user.services().runs.hasRunAllSteps() && history.entries().empty());
+
+        user.trigger("measureEveryRun");
+        user.services().docks.dismiss(&user.panel("timing"));
+        user.run();
+        QCOMPARE(history.entries().size(), 1U);
     }
 
     void occupancyFollowsTheEdit() {
@@ -118,9 +128,9 @@ private slots:
         QCOMPARE(column(user, "trials", 4), "correct, correct, not-launched, compile-error, fault, wrong");
         QCOMPARE(sweep.results().trials[0].medianMs, firstMs);
         user.photograph("sweep");
-        user.find<Desk>().editProject([](Project& project) { project.constants.set("SPIN", "7"); });
+        user.services().session.editProject([](Project& project) { project.constants.set("SPIN", "7"); });
         user.click("applySweep");
-        const Project applied = user.find<Desk>().project();
+        const Project applied = user.services().session.project();
         QCOMPARE(*applied.constants.find("SPIN"), valueText(sweep.results().best()->variant[1]));
         QCOMPARE(*require(readSweepSpec(applied)).values.find("MODE"), "1, 2, 4, 5");
 

@@ -3,11 +3,11 @@
 #include "support/debugged.h"
 #include "ui/buffers/buffers_panel.h"
 #include "ui/debugger/breakpoints_panel.h"
-#include "ui/debugger/debug_controller.h"
 #include "ui/debugger/lane_model.h"
 #include "ui/debugger/thread_map.h"
 #include "ui/problems/problems_panel.h"
 #include "ui/profile/profile_model.h"
+#include "ui/session/debug_model.h"
 #include "ui/support/user.h"
 
 #include <QAbstractItemModelTester>
@@ -35,8 +35,7 @@ public:
     }
 
     void settle() {
-        waitFor([&] { return find<ui::DebugController>().isActive() && !find<ui::DebugController>().isBusy(); },
-                "the debugger");
+        waitFor([&] { return find<ui::DebugModel>().isActive() && !find<ui::DebugModel>().isBusy(); }, "the debugger");
     }
     void act(const QString& action) {
         trigger(action);
@@ -54,7 +53,7 @@ public:
     }
     void chooseFromCellMenu(std::uint64_t cell, const QString& action) {
         QMenu menu;
-        emit find<ui::BuffersPanel>().menuOpening(menu, find<ui::Desk>().planning().plan -> buffers.at(0), 4 * cell);
+        emit find<ui::BuffersPanel>().menuOpening(menu, services().builds.planning().plan -> buffers.at(0), 4 * cell);
         menu.findChild<QAction*>(action)->trigger();
     }
 };
@@ -100,7 +99,7 @@ private slots:
                      "the condition");
         user.act("debug");
         QCOMPARE(user.line(), lineOf("call"));
-        QCOMPARE(user.find<ui::DebugController>().view().focus, (ThreadId{1, 5}));
+        QCOMPARE(user.find<ui::DebugModel>().view().focus, (ThreadId{1, 5}));
         QCOMPARE(user.lane("i", 5), "69");
         QCOMPARE(user.lane("i", 5, LaneModel::IsActiveRole), true);
         QCOMPARE(user.lane("i", 4, LaneModel::IsActiveRole), false);
@@ -122,7 +121,7 @@ private slots:
         user.choose("buffer", "tile");
         QCOMPARE(user.cell(1, 1), "204");
         user.retype("int t", "int  t");
-        QVERIFY(!user.find<ui::DebugController>().isActive());
+        QVERIFY(!user.find<ui::DebugModel>().isActive());
     }
 
     void pausesAnEndlessKernelAndThenRuns() {

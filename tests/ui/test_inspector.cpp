@@ -411,7 +411,7 @@ private slots:
                   {"heat.warpdesk"});
         QVERIFY(user.find<QMessageBox>().text().contains("--pre-include"));
         answer(user, QMessageBox::No);
-        QVERIFY(user.find<ui::Desk>().workspace().options.extra.empty());
+        QVERIFY(user.services().session.workspace().options.extra.empty());
     }
 
     void opensTheFirstFormat() {
@@ -423,7 +423,7 @@ private slots:
         user.run();
         WD_COMPARE_CODES(user.find<ui::ProblemsPanel>().findings(), "");
         user.fill("BLOCK", "128");
-        QVERIFY(!user.find<ui::Desk>().isProjectModified());
+        QVERIFY(!user.services().projectFile.isModified());
     }
 };
 

@@ -115,7 +115,7 @@ private slots:
         Desktop desktop;
         User& user = desktop.start();
         user.run();
-        QVERIFY(user.find<ui::Desk>().unsavedForms().empty());
+        QVERIFY(user.services().session.editedForms().empty());
         user.fill("block", "8, 4");
         User::waitFor([&] { return !desktop.copies().empty(); }, "the copy");
         QVERIFY(!desktop.start().tabs().hasUnsavedText());
@@ -180,7 +180,7 @@ private slots:
         User& user = desktop.start({"other.cu"});
         user.find<QMessageBox>().button(QMessageBox::Save)->click();
         QCOMPARE(*require(readProject(desktop.path("k.warpdesk"))).constants.find("a"), "42.5");
-        QCOMPARE(user.find<ui::Desk>().workspace().source, desktop.path("other.cu"));
+        QCOMPARE(user.services().session.workspace().source, desktop.path("other.cu"));
     }
 
     void asksWhereTheFileHasChangedSince() {
@@ -217,7 +217,7 @@ private slots:
         saved.constants.set("a", "42.5");
         require(writeProject(saved));
         User& user = desktop.start();
-        QVERIFY(!user.window().findChild<QMessageBox*>() && !user.find<ui::Desk>().isProjectModified());
+        QVERIFY(!user.window().findChild<QMessageBox*>() && !user.services().projectFile.isModified());
         QCOMPARE(resultOf(user), "42.5");
     }
 

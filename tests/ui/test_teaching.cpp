@@ -4,7 +4,6 @@
 #include "ui/common/qt_text.h"
 #include "ui/common/theme.h"
 #include "ui/support/user.h"
-#include "ui/window/panels.h"
 
 #include <QAbstractSpinBox>
 #include <QComboBox>
@@ -36,10 +35,6 @@ QString check(User& user) {
     User::waitFor([&] { return !user.find<ui::Classroom>().isChecking(); }, "the check");
     user.waitForRun();
     return user.find<ui::ChecklistView>().toPlainText();
-}
-
-QWidget* panel(User& user, const QString& id) {
-    return std::ranges::find(user.find<ui::Panels>().all(), id, &ui::Panels::Panel::id)->widget;
 }
 
 double contrast(const QColor& one, const QColor& other) {
@@ -141,34 +136,21 @@ private slots:
         User user;
         user.run();
         const int usual = user.editor().textHeight(0);
-        const int usualRuler = panel(user, "signature")->fontMetrics().height();
+        const int usualRuler = user.panel("signature").fontMetrics().height();
         user.press("F8");
         QVERIFY(user.editor().textHeight(0) > usual * 5 / 4);
-        QVERIFY(panel(user, "signature")->fontMetrics().height() > usualRuler * 5 / 4);
-        QVERIFY(panel(user, "buffers")->isVisible() && !panel(user, "ptx")->isVisible());
+        QVERIFY(user.panel("signature").fontMetrics().height() > usualRuler * 5 / 4);
+        QVERIFY(user.panel("buffers").isVisible() && !user.panel("ptx").isVisible());
         user.retype("float r =", "oops r =");
-        QVERIFY(panel(user, "buffers")->isVisible());
+        QVERIFY(user.panel("buffers").isVisible());
         user.press("Alt+2");
-        QVERIFY(panel(user, "ptx")->isVisible());
+        QVERIFY(user.panel("ptx").isVisible());
         user.press("Ctrl+Alt+P");
         user.answerFileDialog("slide.png");
-        QCOMPARE(QImage(toQt(user.path("slide.png"))).size(), 2 * panel(user, "ptx")->size());
+        QCOMPARE(QImage(toQt(user.path("slide.png"))).size(), 2 * user.panel("ptx").size());
         user.press("F8");
         QCOMPARE(user.editor().textHeight(0), usual);
-        QVERIFY(panel(user, "signature")->isVisible() && panel(user, "ptx")->isVisible());
-    }
-
-    void remembersAndResetsTheLayout() {
-        User user;
-        const auto areaOfOutput = [](const ui::MainWindow& window) {
-            return std::ranges::find(window.findChild<ui::Panels*>()->all(), "output", &ui::Panels::Panel::id)->area;
-        };
-        user.find<ui::Panels>().moveTo(panel(user, "output"), ui::Area::Code);
-        user.window().close();
-        ui::MainWindow next;
-        QCOMPARE(areaOfOutput(next), ui::Area::Code);
-        next.findChild<QAction*>("resetLayout")->trigger();
-        QCOMPARE(areaOfOutput(next), ui::Area::Messages);
+        QVERIFY(user.panel("signature").isVisible() && user.panel("ptx").isVisible());
     }
 
     void followsTheDesktopsThemeLegibly() {

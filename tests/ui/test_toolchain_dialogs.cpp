@@ -1,4 +1,5 @@
 #include "support/checks.h"
+#include "support/installed.h"
 #include "ui/toolchain/build_for_dialog.h"
 #include "ui/toolchain/doctor_dialog.h"
 #include "ui/toolchain/explain_dialog.h"
@@ -70,8 +71,7 @@ private slots:
     }
 
     void buildForChoosesOrSaysThatNoneFits() {
-        const Result<Toolkit> older = chooseToolkit({.toolkit = "12.2"});
-        if (!older) QSKIP("It needs the NVRTC 12.2 that scripts/install test fetches.");
+        if (!test::hasOlderNvrtc()) QSKIP("It needs the NVRTC 12.2 that scripts/install test fetches.");
         auto* dialog = open<BuildForDialog>();
         const QSignalSpy chosen(dialog, &BuildForDialog::chosen);
         const auto& answer = child<QLabel>(dialog, "answer");
@@ -116,7 +116,10 @@ private slots:
         const QPointer dialog = open<DoctorDialog>();
         dialog->close();
         QTRY_VERIFY(dialog.isNull());
-        QVERIFY(QThreadPool::globalInstance()->waitForDone(kPatienceMs));
+        QTRY_VERIFY_WITH_TIMEOUT(
+            std::ranges::all_of(qApp->findChildren<QThreadPool*>(),
+                                [](const QThreadPool* thread) { return thread->activeThreadCount() == 0; }),
+            kPatienceMs);
     }
 };
 

@@ -1,4 +1,4 @@
-#include "support/bench.h"
+#include "support/installed.h"
 #include "support/paths.h"
 #include "ui/support/user.h"
 #include "ui/tuning/sweep_panel.h"
@@ -12,7 +12,7 @@ class TestWindowOnGpu : public QObject {
     Q_OBJECT
 private slots:
     void initTestCase() {
-        if (!Bench().useGpu()) QSKIP("There is no NVIDIA GPU.");
+        if (!hasGpu()) QSKIP("There is no NVIDIA GPU.");
     }
     void tellsTheStory() { tellTheStory("cuda:0"); }
     void recovers() { recoverFromBadKernels("cuda:0"); }
@@ -35,6 +35,7 @@ private slots:
         user.click("startSweep");
         User::waitFor([&] { return !sweep.isSweeping(); }, "the sweep");
         WD_VERIFY_CONTAINS(user.label("sweepStatus").toStdString(), "Tried 17 of 17: 17 correct.");
+        user.trigger("measureEveryRun");
         user.click("applySweep");
         user.waitForRun();
         user.photograph("tuning");

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "player/player.h"
 #include "project/project.h"
 #include "ui/buffers/buffer_selection.h"
 #include "ui/buffers/compact_controls.h"

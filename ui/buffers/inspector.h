@@ -2,7 +2,7 @@
 
 #include "ui/buffers/comparison_bar.h"
 #include "ui/buffers/view_bar.h"
-#include "ui/controllers/run_controller.h"
+#include "ui/session/run_controller.h"
 
 #include <QStackedWidget>
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "ui/buffers/buffer_selection.h"
-#include "ui/controllers/run_controller.h"
+#include "ui/session/run_controller.h"
 
 #include <QWidget>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/controllers/run_controller.h"
+#include "ui/session/run_controller.h"
 
 namespace wd::ui {
 

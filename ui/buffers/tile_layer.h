@@ -2,7 +2,7 @@
 
 #include "buffers/colour_map.h"
 #include "ui/buffers/buffer_selection.h"
-#include "ui/controllers/run_controller.h"
+#include "ui/session/run_controller.h"
 
 #include <QImage>
 #include <QTransform>

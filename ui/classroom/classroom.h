@@ -2,75 +2,39 @@
 
 #include "classroom/exercise.h"
 #include "ui/classroom/lessons.h"
-
-#include <QObject>
-#include <QThreadPool>
-
-class QAction;
-class QStackedWidget;
+#include "ui/shell/services.h"
 
 namespace wd::ui {
 
-class Desk;
-class EditorTabs;
-class LessonPanel;
-class Panels;
 class ChecklistView;
-class WelcomePage;
+class LessonPanel;
 
-/// The welcome page, the lesson of the open project, checking it, and grading.
+/// Shows the lesson of the open project, and checks the student's work against it.
 class Classroom : public QObject {
     Q_OBJECT
 public:
-    Classroom(Desk& desk, EditorTabs& tabs, Panels& panels, QWidget* window);
-    ~Classroom() override;
+    explicit Classroom(Services& services);
 
-    /// The welcome page or else the panels: the window's central widget.
-    QWidget* pages() const;
-    void showWelcome();
-    void leaveWelcome();
-
-    QAction* welcomeAction() const { return m_welcomeAction; }
-    QAction* checkAction() const { return m_checkAction; }
-    QAction* gradeAction() const { return m_gradeAction; }
-    bool isChecking() const { return m_isChecking; }
-
-signals:
-    void fileChosen(const QString& path);
-    void templateChosen(const std::string& name, const std::string& text);
-    void placeChosen(const wd::Location& place);
-    void runRequested();
+    /// Opens the user's copy of a lesson, or with `isFresh` a new copy.
+    void openLesson(const Lesson& lesson, bool isFresh);
+    bool isChecking() const { return m_checks.isBusy(); }
 
 private:
-    void openLesson(const Lesson& lesson, bool isFresh);
     void followProject();
     /// The files of the lesson's solution, where all are sources that an editor can take.
     QStringList solutionFiles() const;
     void useSolution();
     void check();
-    void grade();
 
-    Desk& m_desk;
-    EditorTabs& m_tabs;
-    Panels& m_panels;
-    QWidget* m_window;
-    QAction* m_welcomeAction;
-    QAction* m_checkAction;
-    QAction* m_gradeAction;
-    QStackedWidget* m_pages;
-    WelcomePage* m_welcome;
+    Services& m_services;
     LessonPanel* m_lessonPanel;
     ChecklistView* m_checklist;
-
     std::string m_projectPath;
     std::optional<Lesson> m_lesson;
-    std::optional<Lesson> m_original; ///< That it is a copy of.
-
-    BuildClient m_compiler; ///< These two are used only on m_thread.
-    Player m_session;
-    QThreadPool m_thread;
-    std::stop_source m_stop;
-    bool m_isChecking = false;
+    std::optional<Lesson> m_original; ///< The lesson that m_lesson is a copy of.
+    std::shared_ptr<BuildClient> m_compiler = std::make_shared<BuildClient>();
+    std::shared_ptr<Player> m_player = std::make_shared<Player>();
+    JobQueue m_checks;
 };
 
 } // namespace wd::ui

@@ -69,11 +69,6 @@ GradeDialog::GradeDialog(Project project, Exercise exercise, QWidget* parent)
     });
 }
 
-GradeDialog::~GradeDialog() {
-    m_stop.request_stop();
-    m_thread.waitForDone();
-}
-
 void GradeDialog::showBusy(bool isBusy) {
     m_folder->setEnabled(!isBusy);
     m_files->setEnabled(!isBusy);
@@ -87,16 +82,15 @@ void GradeDialog::start(const QStringList& paths) {
     showBusy(true);
     std::vector<std::string> names;
     for (const QString& path : paths) names.push_back(path.toStdString());
-    const auto report = [this](const Grade& grade, std::size_t total) {
-        QMetaObject::invokeMethod(this, [=, this] { showGrade(grade, total); });
+    const auto work = [this, names, project = m_project, exercise = m_exercise](const Job& job) {
+        const auto report = [&](const Grade& grade, std::size_t total) {
+            job.post([=, this] { showGrade(grade, total); });
+        };
+        return gradeClass(project, exercise, names, report, job.stop).map([](const auto&) {});
     };
-    m_thread.start([=, this] {
-        const Result<void> outcome =
-            gradeClass(m_project, m_exercise, names, report, m_stop.get_token()).map([](const auto&) {});
-        QMetaObject::invokeMethod(this, [this, outcome] {
-            showBusy(false);
-            if (!outcome) m_status->setText(toQt(outcome.error().message + " " + outcome.error().fix));
-        });
+    m_jobs.add(work, [this](const Result<void>& outcome) {
+        showBusy(false);
+        if (!outcome) m_status->setText(toQt(outcome.error().message + " " + outcome.error().fix));
     });
 }
 

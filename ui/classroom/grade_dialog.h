@@ -1,9 +1,9 @@
 #pragma once
 
 #include "classroom/grading.h"
+#include "ui/session/job_queue.h"
 
 #include <QDialog>
-#include <QThreadPool>
 
 class QLabel;
 class QPushButton;
@@ -18,7 +18,6 @@ class GradeDialog : public QDialog {
     Q_OBJECT
 public:
     GradeDialog(Project project, Exercise exercise, QWidget* parent);
-    ~GradeDialog() override;
 
 private:
     void start(const QStringList& paths);
@@ -34,8 +33,7 @@ private:
     QPushButton* m_folder;
     QPushButton* m_files;
     QPushButton* m_save;
-    std::stop_source m_stop;
-    QThreadPool m_thread;
+    JobQueue m_jobs;
 };
 
 } // namespace wd::ui

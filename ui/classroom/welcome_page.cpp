@@ -4,7 +4,7 @@
 #include "ui/common/qt_text.h"
 #include "ui/common/theme.h"
 #include "ui/common/widgets.h"
-#include "ui/window/recent_files.h"
+#include "ui/shell/file_commands.h"
 
 #include <QFileInfo>
 #include <QKeyEvent>
@@ -190,7 +190,7 @@ void WelcomePage::listTemplates() {
 
 void WelcomePage::refresh() {
     m_recent->clear();
-    for (const QString& path : RecentFiles::paths())
+    for (const QString& path : FileCommands::recentFiles())
         if (const QFileInfo file(path); file.exists())
             addCard(*m_recent, file.fileName(), file.path(), path)->setToolTip(plainTip(path.toStdString()));
     m_gallery->clear();

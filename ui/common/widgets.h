@@ -1,6 +1,6 @@
 #pragma once
 
-#include "base/finding.h"
+#include "base/result.h"
 
 #include <QBoxLayout>
 #include <QLabel>
@@ -42,5 +42,8 @@ void askForFolder(QWidget* parent, const QString& title, const std::function<voi
 /// Saves the widget as it is shown, at twice the size for sharp slides.
 void askToSaveAsPng(QWidget* view, const QString& name);
 void showProblem(QWidget* parent, const Finding& finding);
+template <class T> void showIfFailed(QWidget* parent, const Result<T>& outcome) {
+    if (!outcome) showProblem(parent, outcome.error());
+}
 
 } // namespace wd::ui

@@ -1,8 +1,8 @@
 #include "ui/debugger/breakpoints_panel.h"
 
+#include "ui/code/editor_tabs.h"
 #include "ui/common/qt_text.h"
 #include "ui/common/widgets.h"
-#include "ui/editor/editor_tabs.h"
 
 #include <QAction>
 #include <QHeaderView>

@@ -3,8 +3,8 @@
 #include "os/files.h"
 #include "ui/common/qt_text.h"
 #include "ui/common/widgets.h"
-#include "ui/debugger/debug_controller.h"
 #include "ui/debugger/lane_model.h"
+#include "ui/session/debug_model.h"
 
 #include <QAction>
 #include <QHeaderView>
@@ -14,12 +14,12 @@
 
 namespace wd::ui {
 
-LanesPanel::LanesPanel(DebugController& debugger, const QList<QAction*>& actions, QWidget* parent)
+LanesPanel::LanesPanel(DebugModel& debugger, const QList<QAction*>& actions, QWidget* parent)
     : QWidget(parent), m_debugger(debugger), m_status(plainLabel("debugStatus")), m_model(new LaneModel(this)),
       m_table(new QTableView) {
     auto* tools = new QToolBar;
     tools->setIconSize(QSize(1, 1) * fontMetrics().height());
-    for (QAction* action : actions) action ? tools->addAction(action) : void(tools->addSeparator());
+    tools->addActions(actions);
     m_status->setWordWrap(true);
 
     m_table->setObjectName("lanes");
@@ -47,8 +47,8 @@ LanesPanel::LanesPanel(DebugController& debugger, const QList<QAction*>& actions
     layout->addWidget(tools);
     layout->addWidget(m_status);
     layout->addWidget(m_table, 1);
-    connect(&debugger, &DebugController::stateChanged, this, &LanesPanel::showState);
-    connect(&debugger, &DebugController::arrived, this, &LanesPanel::showView);
+    connect(&debugger, &DebugModel::stateChanged, this, &LanesPanel::showState);
+    connect(&debugger, &DebugModel::arrived, this, &LanesPanel::showView);
 }
 
 void LanesPanel::showState() {

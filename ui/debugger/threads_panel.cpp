@@ -3,15 +3,15 @@
 #include "os/files.h"
 #include "ui/common/qt_text.h"
 #include "ui/common/widgets.h"
-#include "ui/debugger/debug_controller.h"
 #include "ui/debugger/thread_map.h"
+#include "ui/session/debug_model.h"
 
 #include <QListWidget>
 #include <QSpinBox>
 
 namespace wd::ui {
 
-ThreadsPanel::ThreadsPanel(DebugController& debugger, QWidget* parent)
+ThreadsPanel::ThreadsPanel(DebugModel& debugger, QWidget* parent)
     : QWidget(parent), m_debugger(debugger), m_block(new QSpinBox), m_map(new ThreadMap), m_stack(new QListWidget) {
     m_block->setObjectName("debuggedBlock");
     m_block->setAccessibleName(tr("Block"));
@@ -40,7 +40,7 @@ ThreadsPanel::ThreadsPanel(DebugController& debugger, QWidget* parent)
     connect(m_stack, &QListWidget::currentRowChanged, this, [this](int frame) {
         if (frame >= 0) m_debugger.look(m_debugger.view().focus, static_cast<std::uint32_t>(frame));
     });
-    connect(&debugger, &DebugController::stateChanged, this, &ThreadsPanel::showView);
+    connect(&debugger, &DebugModel::stateChanged, this, &ThreadsPanel::showView);
     showView();
 }
 

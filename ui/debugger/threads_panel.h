@@ -7,19 +7,19 @@ class QSpinBox;
 
 namespace wd::ui {
 
-class DebugController;
+class DebugModel;
 class ThreadMap;
 
 /// The paused block's threads, and the call stack of the one in focus.
 class ThreadsPanel : public QWidget {
     Q_OBJECT
 public:
-    explicit ThreadsPanel(DebugController& debugger, QWidget* parent = nullptr);
+    explicit ThreadsPanel(DebugModel& debugger, QWidget* parent = nullptr);
 
 private:
     void showView();
 
-    DebugController& m_debugger;
+    DebugModel& m_debugger;
     QSpinBox* m_block;
     ThreadMap* m_map;
     QListWidget* m_stack;

@@ -3,11 +3,11 @@
 #include "base/text.h"
 #include "listing/glossary.h"
 #include "source/typing.h"
+#include "ui/code/editor_tabs.h"
 #include "ui/common/qt_text.h"
 #include "ui/common/theme.h"
 #include "ui/common/widgets.h"
 #include "ui/editor/completion_list.h"
-#include "ui/editor/editor_tabs.h"
 
 #include <QKeyEvent>
 #include <QLabel>
@@ -174,15 +174,15 @@ void Assistant::complete() {
 void Assistant::askForCompletions(Document& document) {
     m_wordStart = wordStart(document, document.caret());
     m_completions.reset();
-    const bool overtakesTip = m_wantsTip && m_service.isBusy();
-    m_service.ask(CompletionRequest{placeIn(document, m_wordStart)},
-                  [this, start = m_wordStart, overtakesTip](Result<std::vector<Completion>> completions) {
-                      if (completions && start == m_wordStart) {
-                          m_completions = std::move(*completions);
-                          offerCompletions();
-                      }
-                      if (overtakesTip) askForCallTip();
-                  });
+    const bool overtakesTip = m_wantsTip && m_jobs.isBusy();
+    ask(CompletionRequest{placeIn(document, m_wordStart)},
+        [this, start = m_wordStart, overtakesTip](Result<std::vector<Completion>> completions) {
+            if (completions && start == m_wordStart) {
+                m_completions = std::move(*completions);
+                offerCompletions();
+            }
+            if (overtakesTip) askForCallTip();
+        });
 }
 
 void Assistant::offerCompletions() {
@@ -220,7 +220,7 @@ void Assistant::askForCallTip() {
     }
     const long name = wordStart(document, document.caret() - static_cast<long>(before.size() - *open));
     const CallTipRequest request{placeIn(document, wordStart(document, document.caret()))};
-    m_service.ask(request, [this, name](const Result<std::vector<CallTip>>& tips) {
+    ask(request, [this, name](const Result<std::vector<CallTip>>& tips) {
         m_tip->setVisible(m_wantsTip && tips && !tips->empty());
         if (m_tip->isHidden()) return;
         QStringList lines;
@@ -253,11 +253,11 @@ void Assistant::explain(Document* document, long position) {
         document->showTip(position, {});
         return;
     }
-    m_service.ask(SymbolRequest{placeIn(*document, start)}, [shown = QPointer(document),
-                                                             position](const Result<SymbolInfo>& symbol) {
-        if (shown && shown->isVisible())
-            shown->showTip(position, symbol && !symbol->declaration.empty() ? tipFor(*symbol) : QString());
-    });
+    ask(SymbolRequest{placeIn(*document, start)},
+        [shown = QPointer(document), position](const Result<SymbolInfo>& symbol) {
+            if (shown && shown->isVisible())
+                shown->showTip(position, symbol && !symbol->declaration.empty() ? tipFor(*symbol) : QString());
+        });
 }
 
 void Assistant::goToDefinition() {
@@ -266,17 +266,17 @@ void Assistant::goToDefinition() {
     closeList();
     Location from = document->placeOf(document->caret());
     from.file = document->path();
-    m_service.ask(SymbolRequest{placeIn(*document, wordStart(*document, document->caret()))},
-                  [this, from](const Result<SymbolInfo>& symbol) {
-                      if (!symbol || symbol->declaration.empty()) {
-                          emit remarked(tr("No definition was found for the name at the caret."));
-                      } else if (symbol->definition.file.empty()) {
-                          emit remarked(tr("Built into CUDA: %1").arg(toQt(symbol->declaration).simplified()));
-                      } else if (const Result<Document*> target = m_tabs.open(symbol->definition.file)) {
-                          m_wayBack.push_back(from);
-                          (*target)->goTo(symbol->definition);
-                      }
-                  });
+    ask(SymbolRequest{placeIn(*document, wordStart(*document, document->caret()))},
+        [this, from](const Result<SymbolInfo>& symbol) {
+            if (!symbol || symbol->declaration.empty()) {
+                emit remarked(tr("No definition was found for the name at the caret."));
+            } else if (symbol->definition.file.empty()) {
+                emit remarked(tr("Built into CUDA: %1").arg(toQt(symbol->declaration).simplified()));
+            } else if (const Result<Document*> target = m_tabs.open(symbol->definition.file)) {
+                m_wayBack.push_back(from);
+                (*target)->goTo(symbol->definition);
+            }
+        });
 }
 
 void Assistant::goBack() {
@@ -289,7 +289,7 @@ void Assistant::format() {
     Document* document = m_tabs.current();
     if (!document || document->language() != Language::Cuda) return;
     const FormatRequest request{document->file()};
-    m_service.ask(request, [this, edited = QPointer(document), before = request.text](const Result<TextFile>& file) {
+    ask(request, [this, edited = QPointer(document), before = request.text](const Result<TextFile>& file) {
         if (!file) showProblem(m_window, file.error());
         if (!file || !edited || edited->contents() != before) return;
         if (file->text != before) edited->setContents(file->text);

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "ui/controllers/service_line.h"
-#include "ui/editor/document.h"
+#include "ui/code/document.h"
+#include "ui/session/compiler_job.h"
 
 #include <QPointer>
 
@@ -24,7 +24,6 @@ public:
     /// To where goToDefinition() came from.
     void goBack();
     void format();
-    bool isBusy() const { return m_service.isBusy(); }
 
 signals:
     /// For the status bar.
@@ -34,6 +33,10 @@ protected:
     bool eventFilter(QObject* watched, QEvent* event) override;
 
 private:
+    /// Asks the compiler, and drops the answer to any earlier question.
+    template <class Request, class Done> void ask(Request request, Done done) {
+        m_jobs.replace(askCompiler(m_compiler, std::move(request)), std::move(done));
+    }
     void attend(Document* document);
     SourcePlace placeIn(const Document& document, long position) const;
     /// The line at a position, in the window's coordinates.
@@ -53,7 +56,8 @@ private:
     EditorTabs& m_tabs;
     const CompileOptions& m_options;
     QWidget* m_window;
-    ServiceLine m_service;
+    std::shared_ptr<BuildClient> m_compiler = std::make_shared<BuildClient>();
+    JobQueue m_jobs{kCompilerGracePeriod};
     CompletionList* m_list;
     QLabel* m_tip;
 

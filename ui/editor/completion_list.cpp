@@ -1,9 +1,9 @@
 #include "ui/editor/completion_list.h"
 
+#include "ui/code/lexers.h"
 #include "ui/common/qt_text.h"
 #include "ui/common/theme.h"
 #include "ui/common/widgets.h"
-#include "ui/editor/lexers.h"
 
 #include <QHeaderView>
 #include <QTreeWidget>

@@ -1,8 +1,8 @@
 #include "ui/editor/find_bar.h"
 
+#include "ui/code/code_editor.h"
 #include "ui/common/theme.h"
 #include "ui/common/widgets.h"
-#include "ui/editor/code_editor.h"
 
 #include <QKeyEvent>
 #include <QLineEdit>

@@ -87,13 +87,13 @@ void ExportDialog::write() {
     if (folder.startsWith("~/")) folder.replace(0, 1, QDir::homePath());
     const ExportRequest request{static_cast<ExportTarget>(m_target->currentIndex()), folder.toStdString(),
                                 m_launch->currentIndex()};
-    m_job.start([this, request, project = m_project, texts = m_texts,
-                 device = m_device](const std::stop_token& stop, const BackgroundJob::Post& post) {
-        Player session;
-        session.setWaitReport(
-            [&](const std::string& notice) { post([this, notice] { m_answer->setText(toQt(notice)); }); });
-        post([this, outcome = exportProject(project, texts, device, request, session, stop)] { showOutcome(outcome); });
-    });
+    const auto work = [this, request, project = m_project, texts = m_texts, device = m_device](const Job& job) {
+        Player player;
+        player.setWaitReport(
+            [&](const std::string& notice) { job.post([this, notice] { m_answer->setText(toQt(notice)); }); });
+        return exportProject(project, texts, device, request, player, job.stop);
+    };
+    m_jobs.replace(work, std::bind_front(&ExportDialog::showOutcome, this));
 }
 
 void ExportDialog::showOutcome(const Result<ExportReport>& outcome) {

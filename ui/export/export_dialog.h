@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/common/background_job.h"
+#include "ui/session/job_queue.h"
 #include "workbench/export_launch.h"
 
 #include <QDialog>
@@ -35,7 +35,7 @@ private:
     QLineEdit* m_folder;
     QLabel* m_answer;
     QPushButton* m_export;
-    BackgroundJob m_job;
+    JobQueue m_jobs;
 };
 
 } // namespace wd::ui

@@ -1,8 +1,8 @@
 #include "ui/export/script_dialog.h"
 
+#include "ui/common/findings_table.h"
 #include "ui/common/qt_text.h"
 #include "ui/common/widgets.h"
-#include "ui/problems/problems_panel.h"
 #include "workbench/script_check.h"
 
 #include <QDialogButtonBox>
@@ -15,7 +15,7 @@ ScriptDialog::ScriptDialog(const std::string& path, const BuildRequest& base, QW
     resize(820, 420);
     QLabel* calls = plainLabel("calls");
     calls->setText(tr("Checking…"));
-    auto* problems = new ProblemsPanel;
+    auto* problems = new FindingsTable;
     problems->setObjectName("scriptProblems");
     auto* buttons = new QDialogButtonBox(QDialogButtonBox::Close);
     auto* layout = new QVBoxLayout(this);
@@ -23,12 +23,13 @@ ScriptDialog::ScriptDialog(const std::string& path, const BuildRequest& base, QW
     layout->addWidget(problems, 1);
     layout->addWidget(buttons);
     connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
-    m_job.start([=](const std::stop_token& stop, const BackgroundJob::Post& post) {
+    const auto work = [path, base](const Job& job) {
         BuildClient compiler;
-        post([=, check = checkScript(path, base, compiler, stop)] {
-            calls->setText(toQt(join(check.calls, "\n", &CheckedCall::summary)));
-            problems->showFindings(check.findings);
-        });
+        return checkScript(path, base, compiler, job.stop);
+    };
+    m_jobs.add(work, [calls, problems](const auto& check) {
+        calls->setText(toQt(join(check.calls, "\n", &CheckedCall::summary)));
+        problems->showFindings(check.findings);
     });
 }
 

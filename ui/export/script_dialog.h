@@ -1,7 +1,7 @@
 #pragma once
 
 #include "compiler/service/build.h"
-#include "ui/common/background_job.h"
+#include "ui/session/job_queue.h"
 
 #include <QDialog>
 
@@ -15,7 +15,7 @@ public:
     ScriptDialog(const std::string& path, const BuildRequest& base, QWidget* parent);
 
 private:
-    BackgroundJob m_job;
+    JobQueue m_jobs;
 };
 
 } // namespace wd::ui

@@ -3,7 +3,7 @@
 #include "ui/common/qt_text.h"
 #include "ui/common/theme.h"
 #include "ui/common/widgets.h"
-#include "ui/window/desk.h"
+#include "ui/session/build_model.h"
 
 #include <QApplication>
 #include <QInputDialog>
@@ -23,8 +23,8 @@ bool hasSequenceKeys(const ProjectLaunch& launch) {
 
 } // namespace
 
-LaunchPanel::LaunchPanel(Desk& desk, QWidget* parent)
-    : QWidget(parent), m_desk(desk), m_tabs(new QTabBar),
+LaunchPanel::LaunchPanel(ProjectSession& session, const BuildModel& builds, QWidget* parent)
+    : QWidget(parent), m_session(session), m_builds(builds), m_tabs(new QTabBar),
       m_remove(toolButton("removeLaunch", "remove", {}, tr("Remove this launch"))), m_scroll(new QScrollArea),
       m_problem(plainLabel("launchProblem")) {
     m_tabs->setObjectName("launches");
@@ -42,13 +42,13 @@ LaunchPanel::LaunchPanel(Desk& desk, QWidget* parent)
     layout->addWidget(m_problem);
 
     connect(m_tabs, &QTabBar::currentChanged, this, [this](int index) {
-        m_desk.editDraft([&](ProjectDraft& draft) { draft.select(static_cast<std::size_t>(index)); });
+        m_session.editDraft([&](ProjectDraft& draft) { draft.select(static_cast<std::size_t>(index)); });
     });
-    connect(m_remove, &QToolButton::clicked, this, [this] { m_desk.editDraft(&ProjectDraft::removeLaunch); });
+    connect(m_remove, &QToolButton::clicked, this, [this] { m_session.editDraft(&ProjectDraft::removeLaunch); });
     connect(reset, &QToolButton::clicked, this,
-            [this] { m_desk.editDraft([&](ProjectDraft& draft) { draft.reset(*m_desk.build()); }); });
-    connect(&desk, &Desk::projectChanged, this, &LaunchPanel::showProject);
-    connect(&desk, &Desk::planned, this, &LaunchPanel::showResults);
+            [this] { m_session.editDraft([&](ProjectDraft& draft) { draft.reset(*m_builds.build()); }); });
+    connect(&session, &ProjectSession::projectChanged, this, &LaunchPanel::showProject);
+    connect(&builds, &BuildModel::planned, this, &LaunchPanel::showResults);
     showProject();
 }
 
@@ -58,7 +58,7 @@ QToolButton* LaunchPanel::createAddButton() {
     const auto add = [&](const char* name, const QString& text, const std::function<void()>& act) {
         menu->addAction(text, this, act)->setObjectName(name);
     };
-    add("addLaunch", tr("A &Launch After This One"), [this] { m_desk.editDraft(&ProjectDraft::addLaunch); });
+    add("addLaunch", tr("A &Launch After This One"), [this] { m_session.editDraft(&ProjectDraft::addLaunch); });
     add("addRepeat", tr("&Repeats, Swaps and Clusters"), [this] {
         m_wantsSequence = true;
         showProject();
@@ -71,16 +71,16 @@ QToolButton* LaunchPanel::createAddButton() {
         expect->clear();
         const auto offer = [&](const std::string& name) {
             expect->addAction(plainCaption(toQt(name)), this, [this, name] {
-                const auto& infos = m_desk.planning().bufferInfos;
+                const auto& infos = m_builds.planning().bufferInfos;
                 const BufferInfo info = infos.contains(name) ? infos.at(name) : BufferInfo{};
-                m_desk.editProject([&](Project& project) {
+                m_session.editProject([&](Project& project) {
                     addExpectation(project, name, info, {.source = Contents::Source::Value, .text = "0"});
                 });
                 m_scroll->verticalScrollBar()->setValue(m_scroll->verticalScrollBar()->maximum());
             });
         };
-        std::ranges::for_each(m_desk.draft().project().buffers, offer, &ProjectBuffer::name);
-        std::ranges::for_each(m_desk.build()->symbols, offer, &Symbol::name);
+        std::ranges::for_each(m_session.draft().project().buffers, offer, &ProjectBuffer::name);
+        std::ranges::for_each(m_builds.build()->symbols, offer, &Symbol::name);
     });
     button->setMenu(menu);
     button->setPopupMode(QToolButton::InstantPopup);
@@ -95,7 +95,8 @@ void LaunchPanel::askToAdd(FormLine::Sort sort, const QString& title) {
     dialog->findChild<QLineEdit*>()->setValidator(
         new QRegularExpressionValidator(QRegularExpression("[A-Za-z_][A-Za-z0-9_]*"), dialog));
     connect(dialog, &QInputDialog::textValueSelected, this, [this, sort](const QString& name) {
-        if (!name.isEmpty()) m_desk.editProject([&](Project& project) { addItem(project, sort, name.toStdString()); });
+        if (!name.isEmpty())
+            m_session.editProject([&](Project& project) { addItem(project, sort, name.toStdString()); });
     });
     dialog->open();
 }
@@ -103,22 +104,23 @@ void LaunchPanel::askToAdd(FormLine::Sort sort, const QString& title) {
 void LaunchPanel::askForFile(const FormLine& line) {
     askFilesToOpen(this, tr("Data for %1").arg(toQt(line.label)), tr("Data (%1);;All files (*)").arg(kDataFilePatterns),
                    [this, line](const QString& path) {
-                       m_desk.editDraft(
-                           [&](ProjectDraft& draft) { draft.useFile(line, path.toStdString(), *m_desk.build()); });
+                       m_session.editDraft(
+                           [&](ProjectDraft& draft) { draft.useFile(line, path.toStdString(), *m_builds.build()); });
                    });
 }
 
 void LaunchPanel::showProject() {
-    const ProjectDraft& draft = m_desk.draft();
+    const ProjectDraft& draft = m_session.draft();
     const Project& project = draft.project();
-    std::vector<const KernelSignature*> shown = draft.kernelsIn(*m_desk.build());
+    std::vector<const KernelSignature*> shown = draft.kernelsIn(*m_builds.build());
     // While the source or a constant has an error, the form stays that of the kernel as it last compiled.
     for (std::size_t i = 0; i < shown.size(); ++i) {
         const std::string& name = project.launches[i].kernel;
         if (shown[i]) m_kernels[name] = *shown[i];
         if (!shown[i] && !name.empty() && m_kernels.contains(name)) shown[i] = &m_kernels[name];
     }
-    if (!m_desk.build()->kernels.empty() || !hasErrors(m_desk.build()->findings)) m_symbols = m_desk.build()->symbols;
+    if (!m_builds.build()->kernels.empty() || !hasErrors(m_builds.build()->findings))
+        m_symbols = m_builds.build()->symbols;
 
     const QSignalBlocker blocker(m_tabs);
     while (m_tabs->count() > std::ssize(project.launches)) m_tabs->removeTab(0);
@@ -150,7 +152,7 @@ void LaunchPanel::showPage(LaunchPage* page) {
     }
     m_page = page;
     connect(page, &FormGrid::edited, this,
-            [this](const std::function<void(Project&)>& edit) { m_desk.editProject(edit); });
+            [this](const std::function<void(Project&)>& edit) { m_session.editProject(edit); });
     connect(page, &FormGrid::editingFinished, this, &LaunchPanel::showProject, Qt::QueuedConnection);
     connect(page, &LaunchPage::fileRequested, this, &LaunchPanel::askForFile);
     m_scroll->setWidget(page);
@@ -159,7 +161,7 @@ void LaunchPanel::showPage(LaunchPage* page) {
 }
 
 void LaunchPanel::showResults() {
-    const Planning& planning = m_desk.planning();
+    const Planning& planning = m_builds.planning();
     m_page->showResults(planning);
     const bool hasKernel = planning.plan || planning.plan.error().code != Code::NoEntries;
     m_problem->setText(planning.plan ? QString()

@@ -8,13 +8,14 @@ class QToolButton;
 
 namespace wd::ui {
 
-class Desk;
+class BuildModel;
+class ProjectSession;
 
 /// Shows a tab for each launch of the project and the page of the chosen launch, and passes edits on to the project.
 class LaunchPanel : public QWidget {
     Q_OBJECT
 public:
-    explicit LaunchPanel(Desk& desk, QWidget* parent = nullptr);
+    explicit LaunchPanel(ProjectSession& session, const BuildModel& builds, QWidget* parent = nullptr);
 
 private:
     QToolButton* createAddButton();
@@ -24,7 +25,8 @@ private:
     void showPage(LaunchPage* page);
     void showResults();
 
-    Desk& m_desk;
+    ProjectSession& m_session;
+    const BuildModel& m_builds;
     QTabBar* m_tabs;
     QToolButton* m_remove;
     QScrollArea* m_scroll;

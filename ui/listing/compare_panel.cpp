@@ -90,7 +90,7 @@ void ComparePanel::compare() {
     m_options->setVisible(isVariant);
     const KernelSignature* kernel = m_build->chosenKernel();
     if (!kernel || m_build->compilation.ptx.empty()) {
-        m_service.cancel();
+        m_jobs.cancel();
         m_summary->setText(tr("Out of date: the source does not compile."));
         if (m_summary->isHidden()) showHint(tr("Open a source that compiles, to compare its builds."));
         return;
@@ -108,7 +108,8 @@ void ComparePanel::compare() {
         request.before = m_request.ptx ? m_request.ptx : m_pinned;
     }
     m_summary->setText(tr("Comparing…"));
-    m_service.ask(std::move(request), [this](const Result<Comparison>& comparison) { showComparison(comparison); });
+    m_jobs.replace(askCompiler(m_compiler, std::move(request)),
+                   [this](const Result<Comparison>& comparison) { showComparison(comparison); });
 }
 
 void ComparePanel::showHint(const QString& text) {

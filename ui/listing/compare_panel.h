@@ -1,7 +1,7 @@
 #pragma once
 
-#include "ui/controllers/build_controller.h"
 #include "ui/listing/listing_view.h"
+#include "ui/session/build_model.h"
 
 class QComboBox;
 class QLabel;
@@ -37,7 +37,8 @@ private:
     QLabel* m_summary;
     QLabel* m_hint;
     std::array<ListingView*, 2> m_views; ///< For PTX and for SASS.
-    ServiceLine m_service;
+    std::shared_ptr<BuildClient> m_compiler = std::make_shared<BuildClient>();
+    JobQueue m_jobs{kCompilerGracePeriod};
     SharedBuild m_build = std::make_shared<const Build>();
     BuildRequest m_request;
     std::optional<TextFile> m_pinned;

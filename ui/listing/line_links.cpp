@@ -1,6 +1,6 @@
 #include "ui/listing/line_links.h"
 
-#include "ui/editor/editor_tabs.h"
+#include "ui/code/editor_tabs.h"
 #include "ui/listing/listing_view.h"
 
 namespace wd::ui {

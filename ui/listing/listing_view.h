@@ -1,7 +1,7 @@
 #pragma once
 
 #include "listing/listing.h"
-#include "ui/editor/code_editor.h"
+#include "ui/code/code_editor.h"
 
 namespace wd::ui {
 

@@ -6,9 +6,9 @@
 
 namespace wd::ui {
 
-SassPanel::SassPanel(QWidget* parent)
-    : QWidget(parent), m_origin(plainLabel("sassOrigin")), m_hint(hintLabel({})),
-      m_view(new ListingView(Language::Sass)) {
+SassPanel::SassPanel(const ProjectSession& session, const BuildModel& builds, FindingsModel& findings)
+    : m_session(session), m_builds(builds), m_findings(findings), m_origin(plainLabel("sassOrigin")),
+      m_hint(hintLabel({})), m_view(new ListingView(Language::Sass)) {
     m_view->setObjectName("sass");
     m_view->setAccessibleName("SASS");
     m_hint->setObjectName("sassHint");
@@ -17,6 +17,34 @@ SassPanel::SassPanel(QWidget* parent)
     layout->addWidget(m_view, 1);
     layout->addWidget(m_hint, 1);
     showHint(tr("The machine code of the kernel appears here."));
+    connect(&builds, &BuildModel::built, this, &SassPanel::assemble);
+}
+
+void SassPanel::turnToKernel() {
+    if (const KernelSignature* kernel = m_builds.build()->chosenKernel()) m_view->turnTo(kernel->entry);
+}
+
+void SassPanel::assemble() {
+    const Build& build = *m_builds.build();
+    const Workspace& workspace = m_session.workspace();
+    const bool isFile = workspace.ptx && !workspace.isPtxPinned;
+    const MachineCodeRequest request{build.ptx, build.target, workspace.options, isVisible()};
+    turnToKernel();
+    if (std::exchange(m_asked, request) == request) return;
+
+    m_findings.publish("ptxas", {});
+    showWaiting(build.target.empty() ? tr("There is no PTX to assemble.") : tr("Assembling…"));
+    if (build.target.empty() || (!request.wantsSass && !isFile)) return m_jobs.cancel();
+    // Where Warpdesk has explained why the module cannot load, ptxas would only say it again.
+    const bool isExplained = std::ranges::any_of(build.findings, [](const Finding& finding) {
+        return finding.code == Code::AddressSize || finding.code == Code::UnresolvedExtern;
+    });
+    m_jobs.replace(askCompiler(m_compiler, request), [=, this](Result<MachineCode> code) {
+        if (request.wantsSass) showCode(code ? *code : MachineCode{{code.error()}});
+        if (!code || !isFile || isExplained) return;
+        std::erase_if(code->findings, [](const Finding& finding) { return finding.where.file.empty(); });
+        m_findings.publish("ptxas", std::move(code->findings));
+    });
 }
 
 void SassPanel::showHint(const QString& text) {
@@ -38,6 +66,8 @@ void SassPanel::showCode(const MachineCode& code) {
     m_origin->setText(tr("%1. A driver may assemble the PTX differently.").arg(toQt(code.provenance)));
     setTextColour(m_origin, {});
     m_view->setListing(code.sass);
+    turnToKernel();
+    emit listingChanged();
 }
 
 } // namespace wd::ui

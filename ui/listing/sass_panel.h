@@ -1,35 +1,45 @@
 #pragma once
 
-#include "compiler/service/editor_requests.h"
 #include "ui/listing/listing_view.h"
+#include "ui/session/findings_model.h"
 
 #include <QLabel>
 
 namespace wd::ui {
 
-/// The machine code that ptxas makes of the PTX.
+/// The machine code that ptxas makes of the PTX. It also publishes what ptxas says of a PTX file, even while it is
+/// hidden.
 class SassPanel : public QWidget {
     Q_OBJECT
 public:
-    explicit SassPanel(QWidget* parent = nullptr);
+    SassPanel(const ProjectSession& session, const BuildModel& builds, FindingsModel& findings);
 
     ListingView* view() const { return m_view; }
+    bool isBusy() const { return m_jobs.isBusy(); }
+
+signals:
+    void listingChanged();
+
+protected:
+    void showEvent(QShowEvent*) override { assemble(); }
+
+private:
+    void assemble();
     /// The code shown so far stays, marked as out of date.
     void showWaiting(const QString& reason);
     void showCode(const MachineCode& code);
-
-signals:
-    void shown();
-
-protected:
-    void showEvent(QShowEvent*) override { emit shown(); }
-
-private:
+    void turnToKernel();
     void showHint(const QString& text);
 
+    const ProjectSession& m_session;
+    const BuildModel& m_builds;
+    FindingsModel& m_findings;
     QLabel* m_origin;
     QLabel* m_hint;
     ListingView* m_view;
+    MachineCodeRequest m_asked;
+    std::shared_ptr<BuildClient> m_compiler = std::make_shared<BuildClient>();
+    JobQueue m_jobs{kCompilerGracePeriod};
 };
 
 } // namespace wd::ui

@@ -1,31 +1,15 @@
 #pragma once
 
-#include "base/finding.h"
-
-#include <QTableWidget>
+#include "ui/common/findings_table.h"
+#include "ui/shell/services.h"
 
 namespace wd::ui {
 
-/// Every finding of the last build and the last run, each with its place and its fixes.
-class ProblemsPanel : public QTableWidget {
+/// Lists all findings that hold now, and leads from each to its place, its fixes and the debugger.
+class ProblemsPanel : public FindingsTable {
     Q_OBJECT
 public:
-    explicit ProblemsPanel(QWidget* parent = nullptr);
-
-    void showFindings(Findings findings);
-    /// `label` gives the text of a button for what to do next about a finding, or none.
-    void setFollowUps(std::function<QString(const Finding&)> label) { m_followUpLabel = std::move(label); }
-    const Findings& findings() const { return m_findings; }
-
-signals:
-    void placeChosen(const wd::Location& place);
-    void findingChosen(const wd::Finding& finding);
-    void followUpChosen(const wd::Finding& finding);
-    void quickFixChosen(const wd::QuickFix& quickFix);
-
-private:
-    Findings m_findings;
-    std::function<QString(const Finding&)> m_followUpLabel;
+    explicit ProblemsPanel(Services& services);
 };
 
 } // namespace wd::ui

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/editor/line_marks.h"
+#include "ui/code/line_marks.h"
 #include "ui/profile/profile_model.h"
 
 #include <QWidget>

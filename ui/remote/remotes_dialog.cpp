@@ -51,7 +51,7 @@ RemotesDialog::RemotesDialog(QWidget* parent)
     };
     m_connect = addButton("connect", tr("&Connect and Save"), [this] { add(false); });
     m_copy = addButton("copy", tr("Cop&y the Worker There"), [this] { add(true); });
-    m_cancel = addButton("cancel", tr("&Stop"), [this] { m_job.stop(); });
+    m_cancel = addButton("cancel", tr("&Stop"), [this] { m_jobs.stop(); });
     m_remove = addButton("removeRemote", tr("&Remove"), [this] { remove(); });
     m_list->setObjectName("remotes");
     m_list->setAccessibleName(tr("Remote machines"));
@@ -128,10 +128,11 @@ remote::Remote RemotesDialog::typed() const {
 void RemotesDialog::add(bool copiesWorker) {
     showBusy(true);
     say((copiesWorker ? tr("Copying the worker…") : tr("Connecting…")).toStdString());
-    m_job.start([this, copiesWorker, machine = typed()](const std::stop_token& stop, const BackgroundJob::Post& post) {
-        const auto onWait = [&](const std::string& notice) { post([this, notice] { say(notice); }); };
-        post([this, outcome = addRemote(machine, copiesWorker, stop, onWait)] { showOutcome(outcome); });
-    });
+    const auto work = [this, copiesWorker, machine = typed()](const Job& job) {
+        const auto onWait = [&](const std::string& notice) { job.post([this, notice] { say(notice); }); };
+        return addRemote(machine, copiesWorker, job.stop, onWait);
+    };
+    m_jobs.replace(work, std::bind_front(&RemotesDialog::showOutcome, this));
 }
 
 void RemotesDialog::showOutcome(const Result<remote::Remote>& outcome) {

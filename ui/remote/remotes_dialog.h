@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/common/background_job.h"
+#include "ui/session/job_queue.h"
 #include "worker/remote.h"
 
 #include <QDialog>
@@ -49,7 +49,7 @@ private:
     QPushButton* m_cancel;
     QPushButton* m_remove;
     std::vector<remote::Remote> m_saved;
-    BackgroundJob m_job;
+    JobQueue m_jobs;
 };
 
 } // namespace wd::ui

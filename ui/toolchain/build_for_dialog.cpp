@@ -10,7 +10,6 @@
 #include <QLineEdit>
 #include <QProgressBar>
 #include <QPushButton>
-#include <QtConcurrentRun>
 
 #include <ranges>
 
@@ -56,11 +55,9 @@ BuildForDialog::BuildForDialog(QWidget* parent)
     connect(m_card, &QLineEdit::textChanged, this, &BuildForDialog::plan);
     connect(m_driver, &QLineEdit::textChanged, this, &BuildForDialog::plan);
     connect(m_fetch, &QPushButton::clicked, this, &BuildForDialog::fetch);
-    connect(&m_watcher, &QFutureWatcherBase::finished, this, &BuildForDialog::showPlan);
     connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
     connect(m_use, &QPushButton::clicked, this, [this] {
-        const BuildPlan result = *m_watcher.result();
-        emit chosen(toQt(result.toolkitRoot), toQt(result.architecture), toQt(result.destination.matlabRelease));
+        emit chosen(toQt(m_plan.toolkitRoot), toQt(m_plan.architecture), toQt(m_plan.destination.matlabRelease));
         accept();
     });
     plan();
@@ -70,14 +67,16 @@ void BuildForDialog::plan() {
     showBusy(false);
     const DestinationText text{m_release->currentData().toString().toStdString(), m_card->text().toStdString(),
                                m_driver->text().toStdString()};
-    m_watcher.setFuture(QtConcurrent::run([text] {
+    const auto work = [text](const Job&) {
         return readDestination(text).and_then([](const Destination& destination) { return planBuild(destination); });
-    }));
+    };
+    m_jobs.replace(work, std::bind_front(&BuildForDialog::showPlan, this));
 }
 
 void BuildForDialog::fetch() {
     showBusy(true);
-    m_watcher.setFuture(QtConcurrent::run([wanted = *m_watcher.result()] { return fetchToolkit(wanted); }));
+    m_jobs.replace([wanted = m_plan](const Job&) { return fetchToolkit(wanted); },
+                   std::bind_front(&BuildForDialog::showPlan, this));
 }
 
 void BuildForDialog::showBusy(bool isFetching) {
@@ -87,12 +86,12 @@ void BuildForDialog::showBusy(bool isFetching) {
     m_use->setEnabled(false);
 }
 
-void BuildForDialog::showPlan() {
+void BuildForDialog::showPlan(const Result<BuildPlan>& result) {
     showBusy(false);
-    const Result<BuildPlan> result = m_watcher.result();
     m_answer->setText(toQt(result ? result->summary() : result.error().message + "\n\n" + result.error().fix));
     setTextColour(m_answer, result ? QColor() : theme().bad);
     if (!result) return;
+    m_plan = *result;
     m_fetch->setText(tr("&Fetch NVRTC %1").arg(toQt(cudaName(result->cudaVersion))));
     m_fetch->setVisible(result->toolkitRoot.empty());
     m_use->setEnabled(!result->toolkitRoot.empty());

@@ -1,9 +1,9 @@
 #pragma once
 
 #include "compiler/build_for.h"
+#include "ui/session/job_queue.h"
 
 #include <QDialog>
-#include <QFutureWatcher>
 
 class QComboBox;
 class QLabel;
@@ -26,7 +26,7 @@ signals:
 private:
     void plan();
     void fetch();
-    void showPlan();
+    void showPlan(const Result<BuildPlan>& result);
     void showBusy(bool isFetching);
 
     QWidget* m_form;
@@ -37,7 +37,8 @@ private:
     QProgressBar* m_progress;
     QPushButton* m_fetch;
     QPushButton* m_use;
-    QFutureWatcher<Result<BuildPlan>> m_watcher;
+    BuildPlan m_plan;
+    JobQueue m_jobs;
 };
 
 } // namespace wd::ui

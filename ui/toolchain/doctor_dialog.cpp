@@ -8,7 +8,6 @@
 #include <QHeaderView>
 #include <QPushButton>
 #include <QTreeWidget>
-#include <QtConcurrentRun>
 
 namespace wd::ui {
 namespace {
@@ -70,7 +69,6 @@ DoctorDialog::DoctorDialog(QWidget* parent, QString toolkit)
     connect(m_use, &QPushButton::clicked, this,
             [this] { choose(m_tree->currentItem()->data(0, kRootRole).toString()); });
     connect(m_tree, &QTreeWidget::currentItemChanged, this, &DoctorDialog::showSelection);
-    connect(&m_watcher, &QFutureWatcherBase::finished, this, [this] { showDiagnosis(m_watcher.result()); });
     showSelection();
     examine();
 }
@@ -82,12 +80,11 @@ void DoctorDialog::choose(const QString& root) {
 }
 
 void DoctorDialog::examine() {
-    std::exchange(m_stop, {}).request_stop();
     m_verdict->setText(tr("Trying each compiler, and running a kernel…"));
     setTextColour(m_verdict, {});
-    m_watcher.setFuture(QtConcurrent::run([toolkit = m_toolkit.toStdString(), stop = m_stop.get_token()] {
-        return diagnose({.toolkit = toolkit}, {}, stop);
-    }));
+    m_jobs.replace(
+        [toolkit = m_toolkit.toStdString()](const Job& job) { return diagnose({.toolkit = toolkit}, {}, job.stop); },
+        std::bind_front(&DoctorDialog::showDiagnosis, this));
 }
 
 void DoctorDialog::showDiagnosis(const Diagnosis& diagnosis) {

@@ -1,9 +1,9 @@
 #pragma once
 
+#include "ui/session/job_queue.h"
 #include "workbench/doctor.h"
 
 #include <QDialog>
-#include <QFutureWatcher>
 
 class QLabel;
 class QPushButton;
@@ -17,7 +17,6 @@ class DoctorDialog : public QDialog {
 public:
     /// `toolkit` is the one in use; empty for the default.
     explicit DoctorDialog(QWidget* parent, QString toolkit = {});
-    ~DoctorDialog() override { m_stop.request_stop(); }
 
 signals:
     /// Empty for the default.
@@ -34,8 +33,7 @@ private:
     QLabel* m_detail;
     QLabel* m_verdict;
     QPushButton* m_use;
-    std::stop_source m_stop;
-    QFutureWatcher<Diagnosis> m_watcher;
+    JobQueue m_jobs;
 };
 
 } // namespace wd::ui

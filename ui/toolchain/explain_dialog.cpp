@@ -11,7 +11,6 @@
 #include <QPlainTextEdit>
 #include <QPushButton>
 #include <QTimer>
-#include <QtConcurrentRun>
 
 namespace wd::ui {
 namespace {
@@ -70,14 +69,13 @@ ExplainDialog::ExplainDialog(QWidget* parent)
     pause->setInterval(kPauseInTyping);
     connect(m_pasted, &QPlainTextEdit::textChanged, pause, qOverload<>(&QTimer::start));
     connect(pause, &QTimer::timeout, this, &ExplainDialog::explain);
-    connect(&m_watcher, &QFutureWatcherBase::finished, this, [this] { showExplanation(m_watcher.result()); });
     connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
 }
 
 void ExplainDialog::explain() {
-    m_watcher.setFuture(QtConcurrent::run([text = m_pasted->toPlainText().trimmed().toStdString()] {
-        return text.empty() ? Explanation{} : explainError(text);
-    }));
+    const std::string text = m_pasted->toPlainText().trimmed().toStdString();
+    m_jobs.replace([text](const Job&) { return text.empty() ? Explanation{} : explainError(text); },
+                   std::bind_front(&ExplainDialog::showExplanation, this));
 }
 
 void ExplainDialog::showExplanation(const Explanation& explanation) {

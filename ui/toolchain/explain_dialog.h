@@ -1,9 +1,9 @@
 #pragma once
 
 #include "compiler/explain.h"
+#include "ui/session/job_queue.h"
 
 #include <QDialog>
-#include <QFutureWatcher>
 
 class QPlainTextEdit;
 class QVBoxLayout;
@@ -23,7 +23,7 @@ private:
     QPlainTextEdit* m_pasted;
     QPlainTextEdit* m_cause;
     QVBoxLayout* m_commands;
-    QFutureWatcher<Explanation> m_watcher;
+    JobQueue m_jobs;
 };
 
 } // namespace wd::ui

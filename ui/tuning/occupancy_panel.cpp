@@ -4,17 +4,14 @@
 #include "ui/common/qt_text.h"
 #include "ui/common/widgets.h"
 #include "ui/tuning/chart_view.h"
-#include "ui/window/desk.h"
 
 #include <QComboBox>
-#include <QtConcurrentRun>
 
 namespace wd::ui {
 
-OccupancyPanel::OccupancyPanel(const Desk& desk, QWidget* parent)
-    : QWidget(parent), m_desk(desk), m_target(new QComboBox), m_resources(plainLabel("resources")),
+OccupancyPanel::OccupancyPanel(const ProjectSession& session, const BuildModel& builds)
+    : m_session(session), m_builds(builds), m_target(new QComboBox), m_resources(plainLabel("resources")),
       m_summary(plainLabel("occupancySummary")), m_chart(new ChartView(tr("Occupancy against the block's size"))) {
-    m_thread.setMaxThreadCount(1);
     m_target->setObjectName("occupancyTarget");
     m_target->setAccessibleName(tr("Architecture"));
     m_target->setToolTip(tr("For one older than the PTX's, change the target in the toolbar"));
@@ -27,14 +24,10 @@ OccupancyPanel::OccupancyPanel(const Desk& desk, QWidget* parent)
     layout->addWidget(m_summary);
     layout->addWidget(m_chart, 1);
     connect(m_target, &QComboBox::activated, this, &OccupancyPanel::calculate);
-    connect(&desk, &Desk::planned, this, [this] {
+    connect(&builds, &BuildModel::planned, this, [this] {
         m_driver.reset();
         if (isVisible()) calculate();
     });
-}
-
-OccupancyPanel::~OccupancyPanel() {
-    m_thread.clear();
 }
 
 void OccupancyPanel::showEvent(QShowEvent*) {
@@ -42,9 +35,9 @@ void OccupancyPanel::showEvent(QShowEvent*) {
 }
 
 void OccupancyPanel::compareWith(const RunReport& report) {
-    const std::size_t launch = m_desk.draft().current();
-    if (!report.device.isGpu() || launch >= report.launches.size() || report.launches[launch].results.empty() ||
-        report.plan->ptx != m_desk.build()->ptx)
+    const std::size_t launch = m_session.draft().current();
+    if (!report.times || !report.device.isGpu() || launch >= report.launches.size() ||
+        report.launches[launch].results.empty() || report.plan->ptx != m_builds.build()->ptx)
         return;
     m_driver = report.launches[launch].results.front().gpu;
     m_driverCapability = report.device.computeCapability;
@@ -52,11 +45,10 @@ void OccupancyPanel::compareWith(const RunReport& report) {
 }
 
 void OccupancyPanel::calculate() {
-    const SharedBuild build = m_desk.build();
-    const KernelSignature* kernel = m_desk.draft().kernelsIn(*build).at(m_desk.draft().current());
-    const Result<RunPlan>& plan = m_desk.planning().plan;
-    const std::uint64_t revision = ++m_revision;
-    m_thread.clear();
+    const SharedBuild build = m_builds.build();
+    const KernelSignature* kernel = m_session.draft().kernelsIn(*build).at(m_session.draft().current());
+    const Result<RunPlan>& plan = m_builds.planning().plan;
+    m_jobs.cancel();
     if (!kernel || !plan) {
         m_report.reset();
         m_chart->hide();
@@ -65,18 +57,18 @@ void OccupancyPanel::calculate() {
             tr("Occupancy needs a kernel and its launch. %1").arg(plan ? "" : toQt(plan.error().message)));
         return;
     }
-    const auto step = std::ranges::find(plan->steps, m_desk.draft().current(), &PlannedStep::launch);
-    m_thread.start([this, build, kernel, revision, geometry = step == plan->steps.end() ? Geometry() : step->geometry,
-                    target = m_target->currentData().toInt(), options = m_desk.workspace().options] {
-        QMetaObject::invokeMethod(
-            this, [this, revision, report = m_calculator.calculate(build->ptx, *kernel, geometry, target, options)] {
-                if (revision != m_revision) return;
-                m_report = report ? std::optional(*report) : std::nullopt;
-                m_chart->setVisible(report.has_value());
-                m_resources->clear();
-                if (!report) m_summary->setText(toQt(report.error().message + " " + report.error().fix));
-                showReport();
-            });
+    const auto step = std::ranges::find(plan->steps, m_session.draft().current(), &PlannedStep::launch);
+    const auto work = [build, kernel, calculator = m_calculator,
+                       geometry = step == plan->steps.end() ? Geometry() : step->geometry,
+                       target = m_target->currentData().toInt(), options = m_session.workspace().options](const Job&) {
+        return calculator->calculate(build->ptx, *kernel, geometry, target, options);
+    };
+    m_jobs.add(work, [this](const Result<OccupancyReport>& report) {
+        m_report = report ? std::optional(*report) : std::nullopt;
+        m_chart->setVisible(report.has_value());
+        m_resources->clear();
+        if (!report) m_summary->setText(toQt(report.error().message + " " + report.error().fix));
+        showReport();
     });
 }
 

@@ -1,9 +1,8 @@
 #pragma once
 
 #include "tuning/occupancy.h"
-#include "ui/controllers/build_controller.h"
+#include "ui/session/build_model.h"
 
-#include <QThreadPool>
 #include <QWidget>
 
 class QComboBox;
@@ -12,14 +11,12 @@ class QLabel;
 namespace wd::ui {
 
 class ChartView;
-class Desk;
 
-/// The present launch's resources, and its occupancy against the block's size. It follows the desk while it is shown.
+/// The present launch's resources, and its occupancy against the block's size. It follows the build while it is shown.
 class OccupancyPanel : public QWidget {
     Q_OBJECT
 public:
-    explicit OccupancyPanel(const Desk& desk, QWidget* parent = nullptr);
-    ~OccupancyPanel() override;
+    OccupancyPanel(const ProjectSession& session, const BuildModel& builds);
 
     /// Takes the driver's own answer from a run of the present build.
     void compareWith(const RunReport& report);
@@ -31,7 +28,8 @@ private:
     void calculate();
     void showReport();
 
-    const Desk& m_desk;
+    const ProjectSession& m_session;
+    const BuildModel& m_builds;
     QComboBox* m_target;
     QLabel* m_resources;
     QLabel* m_summary;
@@ -39,9 +37,8 @@ private:
     std::optional<OccupancyReport> m_report;
     std::optional<GpuFacts> m_driver;
     int m_driverCapability = 0;
-    OccupancyCalculator m_calculator; ///< Used only on m_thread.
-    QThreadPool m_thread;
-    std::uint64_t m_revision = 0;
+    std::shared_ptr<OccupancyCalculator> m_calculator = std::make_shared<OccupancyCalculator>();
+    JobQueue m_jobs;
 };
 
 } // namespace wd::ui

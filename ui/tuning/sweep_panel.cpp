@@ -6,7 +6,6 @@
 #include "ui/tuning/chart_view.h"
 #include "ui/tuning/figures_table.h"
 #include "ui/tuning/sweep_form.h"
-#include "ui/window/desk.h"
 
 #include <QComboBox>
 #include <QProgressBar>
@@ -37,8 +36,8 @@ QSplitter* splitterOf(Qt::Orientation orientation, QWidget* first, QWidget* seco
 
 } // namespace
 
-SweepPanel::SweepPanel(Desk& desk, QWidget* parent)
-    : QWidget(parent), m_desk(desk), m_form(new SweepForm), m_cache(new QComboBox),
+SweepPanel::SweepPanel(ProjectSession& session, const BuildModel& builds)
+    : m_session(session), m_form(new SweepForm), m_cache(new QComboBox),
       m_start(toolButton("startSweep", "run", tr("Start"), tr("Try each variant, and check its output"))),
       m_apply(toolButton("applySweep", "ok", tr("Apply Best"),
                          tr("Give the project's constants these values, and run it"))),
@@ -66,10 +65,10 @@ SweepPanel::SweepPanel(Desk& desk, QWidget* parent)
 
     m_refresh.setSingleShot(true);
     connect(&m_refresh, &QTimer::timeout, this, &SweepPanel::showProgress);
-    connect(&desk, &Desk::planned, this, &SweepPanel::followProject);
+    connect(&builds, &BuildModel::planned, this, &SweepPanel::followProject);
     connect(m_form, &SweepForm::edited, this, &SweepPanel::count);
     connect(m_form, &SweepForm::finishedEditing, this,
-            [this] { m_desk.editProject([this](Project& project) { storeSweepSpec(project, m_form->spec()); }); });
+            [this] { m_session.editProject([this](Project& project) { storeSweepSpec(project, m_form->spec()); }); });
     connect(m_start, &QToolButton::clicked, this, [this] { m_isSweeping ? m_sweeping.stop() : emit startRequested(); });
     connect(m_apply, &QToolButton::clicked, this, &SweepPanel::apply);
     connect(m_save, &QToolButton::clicked, this, &SweepPanel::save);
@@ -86,7 +85,7 @@ SweepPanel::SweepPanel(Desk& desk, QWidget* parent)
 }
 
 void SweepPanel::followProject() {
-    const Project& project = m_desk.draft().project();
+    const Project& project = m_session.draft().project();
     const Result<SweepSpec> spec = readSweepSpec(project);
     m_form->showSpec(project.constants, spec.value_or(SweepSpec()));
     if (spec)
@@ -96,23 +95,22 @@ void SweepPanel::followProject() {
 }
 
 void SweepPanel::count() {
-    m_counting.start([this, project = m_desk.project(), spec = m_form->spec()](const std::stop_token&,
-                                                                               const BackgroundJob::Post& post) {
+    const auto work = [project = m_session.project(), spec = m_form->spec()](const Job&) {
         const Result<SweepSpace> space = enumerate(project, spec);
-        post([this, text = space ? space->summary() : space.error().message + " " + space.error().fix] {
-            m_count->setText(toQt(text));
-        });
-    });
+        return space ? space->summary() : space.error().message + " " + space.error().fix;
+    };
+    m_counting.replace(work, [this](const std::string& text) { m_count->setText(toQt(text)); });
 }
 
 void SweepPanel::start(SweepJob job) {
     job.options.flushL2 = m_cache->currentIndex() == 1;
     emit m_form->finishedEditing();
     setSweeping(true);
-    m_sweeping.start([this, job = std::move(job), spec = m_form->spec(),
-                      earlier = m_results](const std::stop_token& stop, const BackgroundJob::Post& post) mutable {
-        const Result<void> outcome = attempt([&] {
-            SweepResults results = require(prepareSweep(job, spec, stop));
+    const auto work = [this, job = std::move(job), spec = m_form->spec(),
+                       earlier = m_results](const Job& background) mutable {
+        const auto& post = background.post;
+        return attempt([&] {
+            SweepResults results = require(prepareSweep(job, spec, background.stop));
             results.resume(earlier);
             if (results.pending().empty()) results.trials.clear();
             post([this, results] { showStart(results); });
@@ -126,14 +124,14 @@ void SweepPanel::start(SweepJob job) {
                     if (!m_refresh.isActive()) m_refresh.start(kRefreshPause);
                 });
             };
-            require(runSweep(job, results.space, results.pending(), session, onTrial, stop));
+            require(runSweep(job, results.space, results.pending(), session, onTrial, background.stop));
         });
-        post([this, outcome] {
-            setSweeping(false);
-            if (!outcome)
-                m_status->setText(toQt(outcome.error().message + " " + outcome.error().fix).trimmed() + " " +
-                                  m_status->text());
-        });
+    };
+    m_sweeping.add(work, [this](const Result<void>& outcome) {
+        setSweeping(false);
+        if (!outcome)
+            m_status->setText(toQt(outcome.error().message + " " + outcome.error().fix).trimmed() + " " +
+                              m_status->text());
     });
 }
 
@@ -221,7 +219,7 @@ const Trial* SweepPanel::chosenTrial() const {
 void SweepPanel::apply() {
     const Variant variant = chosenTrial()->variant;
     const bool withSize = m_table->currentNumber().has_value();
-    m_desk.editProject([&](Project& project) { m_results.space.apply(variant, project, withSize); });
+    m_session.editProject([&](Project& project) { m_results.space.apply(variant, project, withSize); });
     emit applied();
 }
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "tuning/sweep.h"
-#include "ui/common/background_job.h"
+#include "ui/session/build_model.h"
 
 #include <QTimer>
 #include <QWidget>
@@ -14,7 +14,6 @@ class QToolButton;
 namespace wd::ui {
 
 class ChartView;
-class Desk;
 class FiguresTable;
 class SweepForm;
 
@@ -22,7 +21,7 @@ class SweepForm;
 class SweepPanel : public QWidget {
     Q_OBJECT
 public:
-    explicit SweepPanel(Desk& desk, QWidget* parent = nullptr);
+    SweepPanel(ProjectSession& session, const BuildModel& builds);
 
     /// Goes on with an unfinished sweep, where nothing that it depends on has changed.
     void start(SweepJob job);
@@ -45,7 +44,7 @@ private:
     void apply();
     void save();
 
-    Desk& m_desk;
+    ProjectSession& m_session;
     SweepForm* m_form;
     QComboBox* m_cache;
     QToolButton* m_start;
@@ -59,8 +58,8 @@ private:
     SweepResults m_results;
     bool m_isSweeping = false;
     QTimer m_refresh; ///< Quick trials are shown a few at a time.
-    BackgroundJob m_counting;
-    BackgroundJob m_sweeping;
+    JobQueue m_counting;
+    JobQueue m_sweeping;
 };
 
 } // namespace wd::ui

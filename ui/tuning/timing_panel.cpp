@@ -33,29 +33,33 @@ QIcon iconOf(Kind kind) {
 
 } // namespace
 
-TimingPanel::TimingPanel(QWidget* parent)
-    : QWidget(parent), m_cache(new QComboBox), m_latest(plainLabel("latestTiming")),
+TimingPanel::TimingPanel(QAction* everyRun)
+    : m_cache(new QComboBox), m_latest(plainLabel("latestTiming")),
       m_table(new FiguresTable("history", tr("History of runs"))), m_chart(new ChartView(tr("Time of each run"))) {
     m_cache->setObjectName("cache");
     m_cache->setAccessibleName(tr("Cache"));
     m_cache->addItems({tr("Warm L2"), tr("L2 flushed")});
     m_latest->setWordWrap(true);
-    showWhenEmpty(m_table, tr("While this panel is open, every run is measured."));
+    showWhenEmpty(m_table, tr("Press Measure (Ctrl+T) to time the launches."));
     QToolButton* measure = toolButton("measureAgain", "timer", tr("Measure"), tr("Run, and time each launch"));
     QToolButton* pin = toolButton("pinBaseline", "pin", tr("Baseline"), tr("Compare all runs with the chosen one"));
     QToolButton* opening = toolButton("openHistory", "open", {}, tr("Go on with a saved history"));
     QToolButton* saving = toolButton("saveHistory", "save", {}, tr("Save the history as CSV"));
+    auto* always = new QToolButton;
+    always->setDefaultAction(everyRun);
+    always->setAutoRaise(true);
     auto* gap = new QWidget;
     auto* parts = new QSplitter(Qt::Vertical);
     parts->addWidget(m_table);
     parts->addWidget(m_chart);
     parts->setSizes({1000, 1000});
     QVBoxLayout* layout = column(this);
-    layout->addLayout(row({measure, m_cache, pin, gap, opening, saving}, gap));
+    layout->addLayout(row({measure, always, m_cache, pin, gap, opening, saving}, gap));
     layout->addWidget(m_latest);
     layout->addWidget(parts, 1);
 
     connect(measure, &QToolButton::clicked, this, &TimingPanel::measureRequested);
+    connect(m_cache, &QComboBox::currentIndexChanged, this, &TimingPanel::runOptionsChanged);
     connect(saving, &QToolButton::clicked, this, &TimingPanel::save);
     connect(opening, &QToolButton::clicked, this, &TimingPanel::open);
     connect(pin, &QToolButton::clicked, this, [this] {
@@ -72,8 +76,11 @@ TimingPanel::TimingPanel(QWidget* parent)
     showHistory();
 }
 
-bool TimingPanel::flushesL2() const {
-    return m_cache->currentIndex() == 1;
+RunOptions TimingPanel::runOptions() const {
+    RunOptions options;
+    options.measure = true;
+    options.flushL2 = m_cache->currentIndex() == 1;
+    return options;
 }
 
 void TimingPanel::addRun(const RunReport& report, std::span<const KernelSignature> kernels) {

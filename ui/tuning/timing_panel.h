@@ -16,15 +16,18 @@ class FiguresTable;
 class TimingPanel : public QWidget {
     Q_OBJECT
 public:
-    explicit TimingPanel(QWidget* parent = nullptr);
+    /// `everyRun` is the switch that has plain runs measured too.
+    explicit TimingPanel(QAction* everyRun);
 
-    bool flushesL2() const;
-    /// For a run that has finished.
+    /// The options of a measured run.
+    RunOptions runOptions() const;
+    /// Adds a measured run that has finished.
     void addRun(const RunReport& report, std::span<const KernelSignature> kernels);
     const History& history() const { return m_history; }
 
 signals:
     void measureRequested();
+    void runOptionsChanged();
 
 private:
     void addRow(std::size_t index);

@@ -13,6 +13,7 @@
 #include <QLineEdit>
 #include <QSettings>
 #include <QTableView>
+#include <QThreadPool>
 
 namespace wd::test {
 
@@ -34,6 +35,12 @@ User::User(const std::vector<TextFile>& files, const QStringList& opened, const 
     choose("device", "CPU");
 }
 
+User::~User() {
+    m_window.reset();
+    // Jobs that outlive the window must not meet the next test's folders or environment.
+    for (QThreadPool* thread : qApp->findChildren<QThreadPool*>()) thread->waitForDone();
+}
+
 QString User::label(const QString& objectName) {
     return find<QLabel>(objectName).text();
 }
@@ -43,7 +50,7 @@ void User::waitFor(const std::function<bool()>& condition, const QString& what) 
 }
 
 void User::waitForBuild() {
-    waitFor([this] { return find<ui::Desk>().isCurrent(); }, "the build");
+    waitFor([this] { return services().builds.isCurrent(); }, "the build");
 }
 
 void User::retype(const std::string& from, const QString& to) {
@@ -135,7 +142,7 @@ void User::run() {
 }
 
 void User::waitForRun() {
-    waitFor([this] { return !find<ui::RunController>().isRunning(); }, "the run");
+    waitFor([this] { return !services().runs.isWaiting() && !services().controller.isRunning(); }, "the run");
 }
 
 QString User::cell(int row, int column) {

@@ -2,9 +2,8 @@
 
 #include "os/files.h"
 #include "support/checks.h"
-#include "ui/editor/editor_tabs.h"
-#include "ui/window/desk.h"
-#include "ui/window/main_window.h"
+#include "ui/app/main_window.h"
+#include "ui/shell/services.h"
 
 #include <QAbstractButton>
 #include <QComboBox>
@@ -29,10 +28,15 @@ public:
     explicit User(const std::vector<TextFile>& files = {}, const QStringList& opened = {},
                   const std::string& settingsFolder = "settings");
 
+    ~User();
+
     ui::MainWindow& window() { return *m_window; }
+    ui::Services& services() { return m_window->services(); }
+    /// The panel with this id.
+    QWidget& panel(const QString& id) { return *find<ui::Dock>(id).panel(); }
     ui::EditorTabs& tabs() { return find<ui::EditorTabs>(); }
     ui::Document& editor() { return *tabs().current(); }
-    const Build& build() { return *find<ui::Desk>().build(); }
+    const Build& build() { return *services().builds.build(); }
     std::string path(const std::string& name) const { return (m_folder.path() / name).string(); }
 
     template <class T> T& find(const QString& objectName = {}) {

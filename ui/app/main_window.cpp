@@ -1,0 +1,112 @@
+#include "ui/app/main_window.h"
+
+#include "ui/app/features.h"
+#include "ui/common/qt_text.h"
+#include "ui/common/theme.h"
+#include "ui/files/first_files.h"
+#include "ui/shell/services.h"
+
+#include <QCloseEvent>
+#include <QMenuBar>
+#include <QMessageBox>
+#include <QMimeData>
+#include <QScreen>
+#include <QSettings>
+#include <QToolBar>
+
+namespace wd::ui {
+
+MainWindow::MainWindow(const QStringList& files) : m_services(std::make_unique<Services>(*this)) {
+    setWindowIcon(icon("warpdesk", theme().accent));
+    setAcceptDrops(true);
+    createMenus();
+    QToolBar* toolbar = addToolBar(tr("Main"));
+    toolbar->setMovable(false);
+    toolbar->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
+    for (const auto install : kFeatures) install(*m_services);
+    toolbar->addActions(m_services->actions.actions(
+        {"open", "save", "-", "choices", "-", "run", "stop", "runAsIType", "-", "checkForBugs", "profile", "debug"}));
+    m_services->actions.add({"help.about", "about", tr("&About Warpdesk")}, [this] {
+        auto* box = new QMessageBox(QMessageBox::NoIcon, tr("About Warpdesk"),
+                                    tr("Warpdesk %1\nA workbench for CUDA kernels.").arg(WARPDESK_VERSION),
+                                    QMessageBox::Ok, this);
+        box->setAttribute(Qt::WA_DeleteOnClose);
+        box->open();
+    });
+
+    connect(&m_services->session, &ProjectSession::projectChanged, this, &MainWindow::showTitle);
+    connect(&m_services->projectFile, &ProjectFile::stateChanged, this, &MainWindow::showTitle);
+    showTitle();
+
+    resize(QSize(1500, 900).boundedTo(screen()->availableSize()));
+    QSettings settings;
+    settings.beginGroup("layout");
+    restoreGeometry(settings.value("window").toByteArray());
+    m_services->docks.setDockLayout(DockLayout::read(settings));
+    m_hasRecovered = openFirstFiles(*m_services, files);
+}
+
+// Widgets call into the models as they are hidden or lose the keyboard, so that must happen while the models exist.
+MainWindow::~MainWindow() {
+    if (focusWidget()) focusWidget()->clearFocus();
+    hide();
+}
+
+void MainWindow::createMenus() {
+    const auto add = [this](const QString& title, std::initializer_list<const char*> groups) {
+        m_services->actions.addGroups(*menuBar()->addMenu(title), groups);
+    };
+    add(tr("&File"), {"file.open", "file.save", "file.close"});
+    add(tr("&Edit"), {"edit.undo", "edit.clipboard", "edit.find", "edit.go", "edit.code"});
+    add(tr("&View"), {"view.panels", "view.zoom", "view.looks", "view.pictures"});
+    add(tr("&Project"), {"project"});
+    add(tr("&Run"), {"run", "run.tuning"});
+    add(tr("&Debug"), {"debug.start", "debug.breakpoints", "debug.step", "debug.runTo", "debug.show", "debug.end"});
+    add(tr("&Tools"), {"tools", "tools.elsewhere"});
+    add(tr("&Help"), {"help", "help.about"});
+}
+
+void MainWindow::showTitle() {
+    const Workspace& workspace = m_services->session.workspace();
+    const ProjectFile& project = m_services->projectFile;
+    const std::string& file = workspace.isProject ? project.path() : workspace.source;
+    setWindowTitle(file.empty() ? "Warpdesk"
+                                : toQt(fileNameOf(file)) + (project.isModified() ? "*" : "") + " – Warpdesk");
+}
+
+void MainWindow::openFile(const QString& path) {
+    m_services->files.open(path);
+}
+
+void MainWindow::welcome() {
+    if (!m_hasRecovered) m_services->actions.action("welcome")->trigger();
+}
+
+void MainWindow::closeEvent(QCloseEvent* event) {
+    if (!m_services->actions.action("present")->isChecked()) {
+        QSettings settings;
+        settings.beginGroup("layout");
+        m_services->docks.dockLayout().write(settings);
+        settings.setValue("window", saveGeometry());
+    }
+    if (m_mayClose || (!m_services->tabs.hasUnsavedText() && !m_services->projectFile.isModified())) return;
+    event->ignore();
+    m_services->files.settleProject([this] {
+        m_services->tabs.settleAll([this] {
+            m_mayClose = true;
+            close();
+        });
+    });
+}
+
+void MainWindow::dragEnterEvent(QDragEnterEvent* event) {
+    event->setAccepted(std::ranges::any_of(event->mimeData()->urls(), &QUrl::isLocalFile));
+}
+
+void MainWindow::dropEvent(QDropEvent* event) {
+    for (const QUrl& url : event->mimeData()->urls())
+        if (url.isLocalFile()) openFile(url.toLocalFile());
+    event->acceptProposedAction();
+}
+
+} // namespace wd::ui

@@ -1,0 +1,103 @@
+#include "ui/common/findings_table.h"
+
+#include "os/files.h"
+#include "ui/common/qt_text.h"
+#include "ui/common/theme.h"
+#include "ui/common/widgets.h"
+
+#include <QAction>
+#include <QApplication>
+#include <QBoxLayout>
+#include <QClipboard>
+#include <QHeaderView>
+#include <QToolButton>
+
+namespace wd::ui {
+namespace {
+
+enum ProblemColumn : std::uint8_t { Place, Message, Fixes, ProblemColumnCount };
+
+QString placeText(const Location& where) {
+    return toQt(where.line > 0 ? fmt::format("{}:{}", fileNameOf(where.file), where.line) : fileNameOf(where.file));
+}
+
+std::string repeatsOf(const Finding& finding) {
+    const bool repeats = finding.occurrence && finding.occurrence->count > 1 && finding.code != Code::Expectation;
+    return repeats ? fmt::format(" ({} times)", finding.occurrence->count) : "";
+}
+
+} // namespace
+
+FindingsTable::FindingsTable(QWidget* parent) : QTableWidget(0, ProblemColumnCount, parent) {
+    setObjectName("problems");
+    setAccessibleName(tr("Problems"));
+    showWhenEmpty(this, tr("No problems. Errors appear here as you type."));
+    setShowGrid(false);
+    setAlternatingRowColors(true);
+    setFrameShape(QFrame::NoFrame);
+    setEditTriggers(NoEditTriggers);
+    setSelectionBehavior(SelectRows);
+    setSelectionMode(SingleSelection);
+    setTabKeyNavigation(false);
+    setVerticalScrollMode(ScrollPerPixel);
+    for (QHeaderView* header : {horizontalHeader(), verticalHeader()}) {
+        header->hide();
+        header->setMinimumSectionSize(0);
+        header->setSectionResizeMode(QHeaderView::ResizeToContents);
+    }
+    horizontalHeader()->setSectionResizeMode(Message, QHeaderView::Stretch);
+    connect(horizontalHeader(), &QHeaderView::sectionResized, this, &QTableView::resizeRowsToContents,
+            Qt::QueuedConnection);
+    for (const auto signal : {&QTableWidget::clicked, &QTableWidget::activated})
+        connect(this, signal, this, [this](const QModelIndex& index) {
+            emit findingChosen(Finding(m_findings.at(static_cast<std::size_t>(index.row()))));
+        });
+
+    QAction* copy = addAction(tr("Copy"), QKeySequence::Copy, this, [this] {
+        if (currentIndex().isValid())
+            QApplication::clipboard()->setText(
+                toQt(toText(m_findings.at(static_cast<std::size_t>(currentIndex().row())))));
+    });
+    copy->setShortcutContext(Qt::WidgetShortcut);
+    addAction(tr("Apply the Fix"), QKeySequence("Alt+Return"), this, [this] {
+        if (const QWidget* fixes = cellWidget(currentRow(), Fixes)) fixes->findChild<QToolButton*>()->click();
+    })->setShortcutContext(Qt::WidgetShortcut);
+    setContextMenuPolicy(Qt::ActionsContextMenu);
+}
+
+void FindingsTable::showFindings(Findings findings) {
+    if (findings == m_findings) return;
+    m_findings = std::move(findings);
+    setRowCount(0);
+    for (const Finding& finding : m_findings) {
+        const int row = rowCount();
+        insertRow(row);
+        setItem(row, Place, new QTableWidgetItem(iconOf(finding.severity), placeText(finding.where)));
+        setItem(row, Message,
+                new QTableWidgetItem(toQt(finding.message + repeatsOf(finding) + " " + finding.fix).trimmed()));
+        item(row, Message)->setToolTip(plainTip(toText(finding)));
+        const QString followUp = m_followUpLabel ? m_followUpLabel(finding) : QString();
+        if (finding.quickFixes.empty() && followUp.isEmpty()) continue;
+        auto* fixes = new QWidget;
+        auto* layout = new QVBoxLayout(fixes);
+        layout->setContentsMargins({});
+        layout->setAlignment(Qt::AlignVCenter);
+        const auto addButton = [&](const char* name, const QString& label, const auto& announce) {
+            auto* button = new QToolButton;
+            button->setObjectName(name);
+            button->setText(
+                plainCaption(fontMetrics().elidedText(label, Qt::ElideRight, 28 * fontMetrics().averageCharWidth())));
+            button->setToolTip(plainTip(label.toStdString()));
+            // Queued, because what it does may replace this list, and the button with it.
+            connect(button, &QToolButton::clicked, this, announce, Qt::QueuedConnection);
+            layout->addWidget(button);
+        };
+        for (const QuickFix& quickFix : finding.quickFixes)
+            addButton("fix", toQt(quickFix.label), [this, quickFix] { emit quickFixChosen(quickFix); });
+        if (!followUp.isEmpty()) addButton("followUp", followUp, [this, finding] { emit followUpChosen(finding); });
+        setCellWidget(row, Fixes, fixes);
+    }
+    resizeColumnToContents(Fixes);
+}
+
+} // namespace wd::ui

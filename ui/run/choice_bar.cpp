@@ -1,0 +1,108 @@
+#include "ui/run/choice_bar.h"
+
+#include "ptx/mangled_name.h"
+#include "ui/common/qt_text.h"
+#include "ui/common/widgets.h"
+#include "ui/run/template_dialog.h"
+
+#include <QComboBox>
+
+namespace wd::ui {
+namespace {
+
+constexpr int kTemplateRole = Qt::UserRole + 1;
+
+QComboBox* addList(QHBoxLayout& layout, const QString& objectName, const QString& caption, int letters) {
+    auto* list = new QComboBox;
+    list->setObjectName(objectName);
+    list->setMinimumContentsLength(letters);
+    list->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
+    auto* label = new QLabel(caption);
+    label->setBuddy(list);
+    layout.addSpacing(6);
+    layout.addWidget(label);
+    layout.addWidget(list);
+    return list;
+}
+
+} // namespace
+
+ChoiceBar::ChoiceBar(ProjectSession& session, const BuildModel& builds, DeviceModel& devices)
+    : m_session(session), m_builds(builds), m_devices(devices) {
+    QHBoxLayout* layout = row({});
+    setLayout(layout);
+    m_kernel = addList(*layout, "kernel", tr("&Kernel"), 20);
+    m_device = addList(*layout, "device", tr("Dev&ice"), 20);
+    m_target = addList(*layout, "target", tr("Tar&get"), 10);
+    layout->addSpacing(6);
+    setSizePolicy(QSizePolicy::Maximum, QSizePolicy::Preferred);
+
+    connect(&builds, &BuildModel::built, this, &ChoiceBar::showKernels);
+    connect(&builds, &BuildModel::built, this, &ChoiceBar::showTargets);
+    connect(&devices, &DeviceModel::changed, this, &ChoiceBar::showDevices);
+    connect(m_kernel, &QComboBox::activated, this, &ChoiceBar::chooseKernel);
+    connect(m_device, &QComboBox::activated, this, &ChoiceBar::chooseDevice);
+    connect(m_target, &QComboBox::activated, this, [this] {
+        m_session.change(
+            [&](Workspace& next) { next.options.architecture = m_target->currentData().toString().toStdString(); });
+    });
+}
+
+void ChoiceBar::showDevices() {
+    m_device->clear();
+    for (const DeviceInfo& device : m_devices.all()) {
+        const QString name = device.isGpu() ? toQt(device.name + " (" + device.id + ")") : tr("CPU (built in)");
+        m_device->addItem(device.remote.empty() ? name : toQt(device.remote) + ": " + name);
+        m_device->setItemData(m_device->count() - 1, plainTip(device.detail), Qt::ToolTipRole);
+        if (&device == m_devices.chosen()) m_device->setCurrentIndex(m_device->count() - 1);
+    }
+    m_device->addItem(tr("Remote devices…"));
+}
+
+void ChoiceBar::chooseDevice(int index) {
+    if (index < std::ssize(m_devices.all())) return m_devices.choose(static_cast<std::size_t>(index));
+    showDevices();
+    emit remotesRequested();
+}
+
+void ChoiceBar::showKernels() {
+    const Build& build = *m_builds.build();
+    if (build.kernels.empty() && build.templates.empty() && hasErrors(build.compilation.findings)) return;
+    m_kernel->clear();
+    for (const KernelSignature& kernel : build.kernels) {
+        const std::string name = lastingName(build, kernel);
+        m_kernel->addItem(toQt(name == kernel.name ? name : ptx::demangle(name).full()), toQt(name));
+    }
+    for (int i = 0; const KernelTemplate& pattern : build.templates) {
+        m_kernel->addItem(tr("%1<…> new instance").arg(toQt(pattern.name)));
+        m_kernel->setItemData(m_kernel->count() - 1, i++, kTemplateRole);
+    }
+    m_kernel->setCurrentIndex(build.chosenKernel() ? static_cast<int>(build.chosen) : -1);
+}
+
+void ChoiceBar::chooseKernel(int index) {
+    const auto choose = [this](const QString& name) {
+        m_session.change([&](Workspace& next) { next.kernel = name.toStdString(); });
+    };
+    const QVariant pattern = m_kernel->itemData(index, kTemplateRole);
+    if (!pattern.isValid()) {
+        choose(m_kernel->itemData(index).toString());
+        return;
+    }
+    auto* dialog = new TemplateDialog(m_builds.build()->templates.at(pattern.toULongLong()), this);
+    connect(dialog, &TemplateDialog::instanceChosen, this, choose);
+    connect(dialog, &QDialog::rejected, this, &ChoiceBar::showKernels);
+    dialog->open();
+}
+
+void ChoiceBar::showTargets() {
+    const QString chosen = toQt(m_session.workspace().options.architecture);
+    m_target->clear();
+    m_target->addItem(tr("the device's"), QString());
+    for (const int number : m_builds.build()->compilation.architectures)
+        m_target->addItem(QString("sm_%1").arg(number), QString("sm_%1").arg(number));
+    if (!chosen.isEmpty() && m_target->findData(chosen) < 0) m_target->addItem(chosen, chosen);
+    m_target->setCurrentIndex(chosen.isEmpty() ? 0 : m_target->findData(chosen));
+}
+
+} // namespace wd::ui

@@ -1,0 +1,110 @@
+// The commands that run a project, and what tells of a run: its progress, its summary and what it printed.
+#include "ui/common/qt_text.h"
+#include "ui/common/theme.h"
+#include "ui/run/choice_bar.h"
+#include "ui/shell/services.h"
+
+#include <QPlainTextEdit>
+#include <QProgressBar>
+#include <QWidgetAction>
+
+namespace wd::ui {
+namespace {
+
+/// What a kernel printed, in whole lines, and no more than a text view lays out without a pause.
+QString shortened(std::string printed) {
+    constexpr std::size_t kMostBytes = 256 << 10;
+    if (printed.size() > kMostBytes)
+        printed = fmt::format("{}\n[{} more bytes; warpdesk-cli prints them all]", printed.substr(0, kMostBytes),
+                              printed.size() - kMostBytes);
+    return toQt(printed.empty() || printed.ends_with('\n') ? printed : printed + '\n');
+}
+
+QString summaryOf(const RunReport& report) {
+    return toQt(report.findings.empty() ? report.summary() : report.findings.front().message);
+}
+
+void addOutputPanel(Services& services) {
+    auto* output = new QPlainTextEdit;
+    output->setObjectName("output");
+    output->setReadOnly(true);
+    output->setFont(codeFont());
+    output->setFrameShape(QFrame::NoFrame);
+    output->setPlaceholderText(tr("What a kernel prints appears here."));
+    services.docks.add(output, "output", tr("Output"), Area::Messages);
+    QObject::connect(&services.runs, &RunModel::finished, output, [&services, output](const RunReport& report) {
+        output->setPlainText(shortened(report.printed) + summaryOf(report));
+        if (!report.printed.empty() && !hasErrors(report.findings)) services.docks.reveal(output);
+    });
+    QObject::connect(&services.debugger, &DebugModel::arrived, output,
+                     [&services, output] { output->setPlainText(shortened(services.debugger.view().printed)); });
+}
+
+void addRunActions(Services& services) {
+    ActionRegistry& actions = services.actions;
+    actions.add({"run", "run", tr("&Run"), "Ctrl+R; F5", icon("run", theme().good)}, [&] { services.runs.run(); });
+    actions.add({"run", "stop", tr("&Stop"), "Shift+F5", icon("stop", theme().bad)},
+                [&] { services.controller.stop(); });
+    QAction* live = actions.addToggle({"run", "runAsIType", tr("Run as I &Type"), "Ctrl+Shift+R", icon("edit"),
+                                       tr("As I type"), tr("Run again after every edit")},
+                                      [&](bool isOn) { services.runs.setLive(isOn); });
+    QObject::connect(&services.runs, &RunModel::liveChanged, live, &QAction::setChecked);
+    actions.add({"run", "compareDevices", tr("Run on CPU and GPU and &Compare"), {}, icon("compare")}, [&] {
+        if (!services.devices.chooseGpu()) return services.showStatus(tr("There is no GPU to compare with."));
+        services.runs.run({.purpose = RunRequest::Purpose::CompareOnCpu});
+    });
+    actions.add({"debug.start", "checkForBugs", tr("Check for Bu&gs"), "F7", icon("check-bugs"), tr("Check"),
+                 tr("Look for overruns, races, unwritten reads and wrong barriers, on the CPU device")},
+                [&] { services.runs.run({.options = {.sanitize = true}}); });
+
+    auto* choices = new QWidgetAction(nullptr);
+    auto* bar = new ChoiceBar(services.session, services.builds, services.devices);
+    QObject::connect(bar, &ChoiceBar::remotesRequested, &services, [&] { actions.action("remotes")->trigger(); });
+    choices->setDefaultWidget(bar);
+    actions.adopt({.id = "choices"}, choices);
+}
+
+void showProgressInStatusBar(Services& services) {
+    auto* progress = new QProgressBar;
+    progress->setMaximumSize(160, progress->fontMetrics().height());
+    services.window.statusBar()->addPermanentWidget(progress);
+    QAction* stop = services.actions.action("stop");
+    const auto showRunning = [&services, progress, stop](bool isRunning) {
+        services.actions.action("run")->setEnabled(!isRunning);
+        stop->setEnabled(isRunning);
+        progress->setRange(0, 0);
+        progress->setVisible(isRunning);
+    };
+    showRunning(false);
+
+    const RunController* controller = &services.controller;
+    QObject::connect(controller, &RunController::started, progress, [&services, showRunning] {
+        showRunning(true);
+        services.showStatus(tr("Running…"));
+    });
+    QObject::connect(controller, &RunController::progressed, progress, [progress](double fraction) {
+        progress->setRange(0, 100);
+        progress->setValue(static_cast<int>(100 * fraction));
+    });
+    QObject::connect(controller, &RunController::waiting, &services, &Services::showStatus);
+    QObject::connect(controller, &RunController::seekStarted, stop, [stop] { stop->setEnabled(true); });
+    QObject::connect(controller, &RunController::sought, stop, [stop] { stop->setEnabled(false); });
+    QObject::connect(&services.runs, &RunModel::finished, progress, [&services, showRunning](const RunReport& report) {
+        showRunning(false);
+        services.showStatus(summaryOf(report));
+    });
+    QObject::connect(&services.runs, &RunModel::refused, progress, [&](const RunRequest&, const QString& reason) {
+        services.showStatus(tr("Not run: %1").arg(reason));
+    });
+    QObject::connect(&services.session, &ProjectSession::projectOpened, progress, [&] { services.showStatus({}); });
+}
+
+} // namespace
+
+void installRun(Services& services) {
+    addOutputPanel(services);
+    addRunActions(services);
+    showProgressInStatusBar(services);
+}
+
+} // namespace wd::ui

@@ -1,0 +1,83 @@
+#pragma once
+
+#include "workbench/project_draft.h"
+#include "workbench/workspace.h"
+
+#include <QObject>
+
+namespace wd::ui {
+
+class EditorTabs;
+class FileWatcher;
+
+using SharedBuild = std::shared_ptr<const Build>;
+
+/// What the user is working on: the sources, the compiler's options and the launches. There always is a project; that
+/// of a bare source has no file, and follows the tab in front.
+class ProjectSession : public QObject {
+    Q_OBJECT
+public:
+    /// The project as it is on the screen, for work that compiles and runs it by itself.
+    struct Snapshot {
+        Project project;
+        std::vector<TextFile> texts; ///< These stand in for the files at their paths.
+    };
+
+    ProjectSession(EditorTabs& tabs, FileWatcher& watcher, QObject* parent);
+
+    const Workspace& workspace() const { return m_workspace; }
+    const ProjectDraft& draft() const { return m_draft; }
+    /// The draft, with the workspace's files and options.
+    Project project() const { return m_workspace.applyTo(m_draft.project()); }
+    Snapshot snapshot() const;
+
+    void change(const std::function<void(Workspace&)>& edit);
+    /// The project's files and compiler options are the workspace's, and are edited with change().
+    void editProject(const std::function<void(Project&)>& edit);
+    void editDraft(const std::function<void(ProjectDraft&)>& edit);
+    /// Fits the launches to the kernels of a new build.
+    void follow(const SharedBuild& build);
+
+    /// Opens a source or a PTX file.
+    Result<void> open(const std::string& path);
+    /// Opens a source to be compiled with the current one, until its tab is closed.
+    Result<void> link(const std::string& path);
+    /// Has a PTX file, or a pinned compile, stand in for the fresh compile until releasePtx().
+    void usePtx(const TextFile& ptx, bool isPinned = false);
+    void releasePtx();
+
+    /// Turns to a project from a file. It raises where one of the project's files is neither in a tab nor on disk.
+    void adopt(const Project& opened);
+    /// Goes on with the same project, as it has just been written to its file.
+    void adoptSaved(const Project& saved);
+    void closeProject();
+
+    /// The launch forms that the user has edited, of all open bare sources. The one in sight is last.
+    std::vector<Project> editedForms() const;
+    /// Shows one of those forms again, with its source. It raises as adopt() does.
+    void restoreForm(const Project& form);
+
+signals:
+    void workspaceChanged();
+    void projectChanged();
+    void projectOpened();
+    /// Something that is compiled has changed. Where it was typed, more keys are likely to follow.
+    void buildInputChanged(bool isTyped);
+    void fileUsed(const QString& path);
+
+private:
+    void takePtxFromTab(const std::string& path);
+    void followChoices(const Workspace& before);
+    Workspace workspaceOf(const Project& project) const;
+    void openTabs();
+    void reload(const std::string& path);
+
+    EditorTabs& m_tabs;
+    FileWatcher& m_watcher;
+    Workspace m_workspace;
+    ProjectDraft m_draft;
+    std::map<std::string, ProjectDraft> m_otherDrafts;     ///< The drafts of the bare sources in other tabs.
+    SharedBuild m_build = std::make_shared<const Build>(); ///< The build that the draft last followed.
+};
+
+} // namespace wd::ui

@@ -1,0 +1,63 @@
+#include "ui/session/run_model.h"
+
+#include "ui/common/qt_text.h"
+
+namespace wd::ui {
+
+using Purpose = RunRequest::Purpose;
+
+RunModel::RunModel(ProjectSession& session, BuildModel& builds, const DeviceModel& devices, RunController& controller,
+                   QObject* parent)
+    : QObject(parent), m_session(session), m_builds(builds), m_devices(devices), m_controller(controller) {
+    const auto stopLiveRun = [this] {
+        if (m_running.isLive()) m_controller.stop();
+    };
+    connect(&session, &ProjectSession::buildInputChanged, this, stopLiveRun);
+    connect(&session, &ProjectSession::projectChanged, this, stopLiveRun);
+    connect(&session, &ProjectSession::projectOpened, this, [this] { setLive(false); });
+    connect(&controller, &RunController::finished, this, &RunModel::finish);
+    connect(&builds, &BuildModel::planned, this, [this] {
+        if (const std::optional<RunRequest> waiting = std::exchange(m_waiting, std::nullopt))
+            run(*waiting);
+        else if (m_isLive && m_builds.isCurrent())
+            run({.purpose = Purpose::Live});
+    });
+}
+
+void RunModel::setLive(bool isLive) {
+    if (std::exchange(m_isLive, isLive) == isLive) return;
+    emit liveChanged(isLive);
+    if (isLive) run({.purpose = Purpose::Live});
+}
+
+void RunModel::run(const RunRequest& request) {
+    if (!m_builds.isCurrent() || !m_devices.chosen()) {
+        m_waiting = request;
+        return;
+    }
+    const Result<RunPlan>& plan = m_builds.planning().plan;
+    if (hasErrors(m_builds.build()->findings))
+        return emit refused(request, tr("correct the errors in Problems first."));
+    if (!plan && request.isLive()) return emit refused(request, toQt(plan.error().message));
+    if (plan && request.purpose == Purpose::Debug) return emit readyToDebug();
+
+    m_running = request;
+    const bool isObserved = request.options.sanitize || request.options.profile;
+    // A comparison happens inside one worker, so it takes the CPU device of the GPU's machine.
+    const bool isOnCpu = isObserved || request.purpose == Purpose::CompareOnCpu;
+    m_controller.run(m_builds.build(), m_session.project(), isOnCpu ? m_devices.cpuDevice() : *m_devices.chosen(),
+                     isObserved || request.options.measure ? request.options : m_plainOptions);
+}
+
+bool RunModel::hasRunAllSteps() const {
+    return m_report.plan && m_report.hasOutputs && m_report.stepsDone == m_report.plan->steps.size();
+}
+
+void RunModel::finish(const RunReport& report) {
+    m_request = std::exchange(m_running, {});
+    m_report = report;
+    emit finished(m_report);
+    if (m_request.purpose == Purpose::CompareOnCpu && hasRunAllSteps()) run({.purpose = Purpose::CompareOnGpu});
+}
+
+} // namespace wd::ui

@@ -1,0 +1,123 @@
+#include "ui/shell/file_commands.h"
+
+#include "ui/code/editor_tabs.h"
+#include "ui/common/qt_text.h"
+#include "ui/common/widgets.h"
+
+#include <QMessageBox>
+#include <QPushButton>
+#include <QSettings>
+
+namespace wd::ui {
+namespace {
+
+constexpr const char* kRecentFilesKey = "recentFiles";
+constexpr int kMostRecentFiles = 10;
+
+QMessageBox* questionBox(QWidget* parent, const QString& text, QMessageBox::StandardButtons buttons) {
+    auto* box = new QMessageBox(QMessageBox::Question, "Warpdesk", text, buttons, parent);
+    box->setTextFormat(Qt::PlainText);
+    box->setAttribute(Qt::WA_DeleteOnClose);
+    return box;
+}
+
+} // namespace
+
+FileCommands::FileCommands(QWidget& window, EditorTabs& tabs, ProjectSession& session, ProjectFile& projectFile)
+    : m_window(window), m_tabs(tabs), m_session(session), m_projectFile(projectFile) {
+    connect(&session, &ProjectSession::fileUsed, this, [this](const QString& path) {
+        QStringList all = recentFiles();
+        all.removeAll(path);
+        all.prepend(path);
+        QSettings().setValue(kRecentFilesKey, all.mid(0, kMostRecentFiles));
+        emit recentFilesChanged();
+    });
+    connect(&projectFile, &ProjectFile::reloadFailed, this,
+            [this](const Finding& finding) { showProblem(&m_window, finding); });
+    connect(&projectFile, &ProjectFile::conflicted, this, [this] {
+        ask(tr("The project has changed on disk, and here too."), tr("Take the File's"), tr("Keep Mine"),
+            [this] { showIfFailed(&m_window, m_projectFile.open(m_projectFile.path())); });
+    });
+}
+
+QStringList FileCommands::recentFiles() {
+    return QSettings().value(kRecentFilesKey).toStringList();
+}
+
+void FileCommands::ask(const QString& question, const QString& yes, const QString& no,
+                       const std::function<void()>& onYes) {
+    QMessageBox* box = questionBox(&m_window, question, QMessageBox::Yes | QMessageBox::No);
+    box->button(QMessageBox::Yes)->setText(yes);
+    box->button(QMessageBox::No)->setText(no);
+    box->setDefaultButton(QMessageBox::No);
+    connect(box->button(QMessageBox::Yes), &QPushButton::clicked, this, onYes);
+    box->open();
+}
+
+void FileCommands::open(const QString& path) {
+    const std::string file = path.toStdString();
+    if (std::ranges::any_of(m_openers, [&](const auto& opener) { return opener(file); })) return;
+    if (isProjectFile(file))
+        settleProject([this, file] { openProject(file); });
+    else
+        showIfFailed(&m_window, m_session.open(file));
+}
+
+void FileCommands::openProject(const std::string& path) {
+    const Result<void> opened = m_projectFile.open(path);
+    if (opened || opened.error().code != Code::NeedsConsent) return showIfFailed(&m_window, opened);
+    ask(toQt(opened.error().message) + tr("\n\nOpen it only if you know where it comes from."), tr("Trust and Open"),
+        tr("Cancel"), [this, path] { showIfFailed(&m_window, m_projectFile.open(path, true)); });
+}
+
+void FileCommands::newKernel(const std::string& name, const std::string& text) {
+    settleProject([=, this] {
+        if (m_session.workspace().isProject) m_session.closeProject();
+        m_session.releasePtx();
+        for (Document* document : m_tabs.documents())
+            if (!document->isOnDisk() && !document->isModified()) m_tabs.requestClose(document);
+        m_tabs.create(name, text);
+    });
+}
+
+void FileCommands::settleProject(const std::function<void()>& then) {
+    if (!m_projectFile.isModified()) return then();
+    QMessageBox* box = questionBox(&m_window, tr("Save the changes to %1?").arg(toQt(fileNameOf(m_projectFile.path()))),
+                                   QMessageBox::Save | QMessageBox::Discard | QMessageBox::Cancel);
+    connect(box->button(QMessageBox::Save), &QPushButton::clicked, this, [this, then] { saveProject(then); });
+    connect(box->button(QMessageBox::Discard), &QPushButton::clicked, this, then);
+    box->open();
+}
+
+void FileCommands::saveProject(const std::function<void()>& then) {
+    if (!m_session.workspace().isProject) return saveProjectAs(then);
+    saveSources([this, then] { write(std::string(m_projectFile.path()), then); });
+}
+
+void FileCommands::saveProjectAs(const std::function<void()>& then) {
+    saveSources([this, then] {
+        const Project project = m_session.project();
+        std::filesystem::path suggestion = !project.path.empty()     ? project.path
+                                           : project.sources.empty() ? project.ptx
+                                                                     : project.sources.front();
+        askFileToSave(&m_window, tr("Save Project"), toQt(suggestion.replace_extension(Project::kExtension).string()),
+                      tr("Projects (*.warpdesk)"),
+                      [this, then](const QString& path) { write(path.toStdString(), then); });
+    });
+}
+
+void FileCommands::saveSources(const std::function<void()>& then) {
+    for (Document* document : m_tabs.documents())
+        if (m_session.workspace().compiles(document->path()) && (document->isModified() || !document->isOnDisk()))
+            return m_tabs.save(document, [this, then] { saveSources(then); });
+    then();
+}
+
+void FileCommands::write(const std::string& path, const std::function<void()>& then) {
+    const Result<void> saved =
+        m_projectFile.isModified() || path != m_projectFile.path() ? m_projectFile.save(path) : Result<void>();
+    showIfFailed(&m_window, saved);
+    if (saved && then) then();
+}
+
+} // namespace wd::ui

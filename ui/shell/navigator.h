@@ -1,0 +1,30 @@
+#pragma once
+
+#include "ui/session/build_model.h"
+
+namespace wd::ui {
+
+/// Takes the user to a place. A feature says here what it wants shown, and whichever feature can show it listens.
+class Navigator : public QObject {
+    Q_OBJECT
+public:
+    Navigator(EditorTabs& tabs, const BuildModel& builds) : m_tabs(tabs), m_builds(builds) {}
+
+    /// Goes to a line of a source, or of the build's PTX.
+    void showPlace(const Location& place);
+    /// Goes to a finding's line, and to the cell of a buffer where it names one.
+    void showFinding(const Finding& finding);
+
+signals:
+    void ptxPlaceChosen(const wd::Location& place);
+    /// A line of the PTX is pointed out, while the keyboard stays where it is.
+    void ptxLineHighlighted(int line);
+    /// With `isFailure`, the cell is not what the project expects.
+    void cellChosen(wd::BufferId buffer, quint64 offsetBytes, bool isFailure);
+
+private:
+    EditorTabs& m_tabs;
+    const BuildModel& m_builds;
+};
+
+} // namespace wd::ui

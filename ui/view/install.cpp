@@ -1,0 +1,91 @@
+// The View menu: panels, zoom, theme, presentation mode and pictures for slides.
+#include "ui/common/appearance.h"
+#include "ui/common/qt_text.h"
+#include "ui/common/theme.h"
+#include "ui/common/widgets.h"
+#include "ui/shell/services.h"
+
+#include <QActionGroup>
+#include <QMenuBar>
+#include <QScreen>
+#include <QToolBar>
+
+namespace wd::ui {
+namespace {
+
+void addPanelActions(ActionRegistry& actions, DockManager& docks) {
+    actions.addMenu("view.panels", "panels", tr("&Go to Panel"));
+    actions.add({"panels", "show-editor", tr("Editor"), "Alt+0"}, [&] { docks.focusOn(docks.centralWidget()); });
+    for (int digit = 0; const Dock* dock : docks.docks()) {
+        const bool hasKey = dock->presence() == Presence::Always && ++digit <= 9;
+        actions.add(
+            {"panels", "show-" + dock->objectName(), dock->name(), hasKey ? QString("Alt+%1").arg(digit) : QString()},
+            [&docks, dock] { docks.focusOn(dock->panel()); });
+    }
+    actions.add({"view.panels", "nextPanel", tr("&Next Panel"), "F6"}, [&] { docks.focusNext(1); });
+    actions.add({"view.panels", "previousPanel", tr("Pre&vious Panel"), "Shift+F6"}, [&] { docks.focusNext(-1); });
+    actions.add({"view.panels", "maximizePanel", tr("&Maximize or Restore Panel"), "Ctrl+M"},
+                [&] { docks.toggleMaximized(docks.focused()); });
+    actions.add({"view.panels", "resetLayout", tr("&Reset Layout")}, [&] {
+        for (const Dock* dock : docks.docks()) docks.dismiss(dock->panel());
+        docks.setDockLayout({});
+    });
+    actions.add({"view.pictures", "savePanelPng", tr("&Save Panel as PNG…"), "Ctrl+Alt+P", icon("image")},
+                [&] { docks.saveAsPng(docks.focused()); });
+    actions.add({"view.pictures", "saveWindowPng", tr("Save &Window as PNG…")},
+                [&] { askToSaveAsPng(&docks, "warpdesk"); });
+}
+
+void addAppearanceActions(ActionRegistry& actions) {
+    const auto zoomBy = [](int points) {
+        return [points] { appearance().setCodeZoom(appearance().codeZoom() + points); };
+    };
+    actions.add({"view.zoom", "zoomIn", tr("Zoom &In"), "Ctrl++; Ctrl+="}, zoomBy(1));
+    actions.add({"view.zoom", "zoomOut", tr("Zoom &Out"), "Ctrl+-"}, zoomBy(-1));
+    actions.add({"view.zoom", "zoomReset", tr("&Usual Size"), "Ctrl+0"}, [] { appearance().setCodeZoom(0); });
+
+    using Scheme = Appearance::Scheme;
+    auto* group = new QActionGroup(actions.addMenu("view.looks", "themes", tr("&Theme")));
+    for (const auto& [scheme, text] : {std::pair(Scheme::System, tr("As the &System")),
+                                       std::pair(Scheme::Light, tr("&Light")), std::pair(Scheme::Dark, tr("&Dark"))}) {
+        QAction* action = actions.add({"themes", QString("theme%1").arg(static_cast<int>(scheme)), text},
+                                      [chosen = scheme] { appearance().setScheme(chosen); });
+        action->setCheckable(true);
+        action->setChecked(scheme == appearance().scheme());
+        group->addAction(action);
+    }
+}
+
+void addPresentationMode(Services& services) {
+    // These few buttons stay while presenting, in the status bar.
+    auto* buttons = new QToolBar(services.window.statusBar());
+    buttons->setObjectName("presenterBar");
+    buttons->hide();
+
+    const auto present = [&services, buttons, stateBefore = Qt::WindowStates()](bool isOn) mutable {
+        constexpr int kScreenHeightInFonts = 38; // This gives about 32 lines on the screen, whatever its size.
+        QMainWindow& window = services.window;
+        if (isOn) stateBefore = window.windowState();
+        // A status bar keeps room for a widget even while it is hidden.
+        isOn ? window.statusBar()->addPermanentWidget(buttons) : window.statusBar()->removeWidget(buttons);
+        buttons->setVisible(isOn);
+        for (QToolBar* toolbar : window.findChildren<QToolBar*>(Qt::FindDirectChildrenOnly)) toolbar->setVisible(!isOn);
+        window.menuBar()->setVisible(!isOn);
+        services.showStatus(isOn ? tr("F8 leaves. Alt with a digit brings up a panel.") : QString());
+        appearance().setPresenting(isOn ? window.screen()->size().height() / kScreenHeightInFonts : 0);
+        services.docks.setPresenting(isOn);
+        window.setWindowState(isOn ? Qt::WindowStates(Qt::WindowFullScreen) : stateBefore);
+    };
+    services.actions.addToggle({"view.looks", "present", tr("&Presentation Mode"), "F8", icon("present")}, present);
+    buttons->addActions(services.actions.actions({"run", "stop", "checkWork", "checkForBugs", "profile", "present"}));
+}
+
+} // namespace
+
+void installView(Services& services) {
+    addPanelActions(services.actions, services.docks);
+    addAppearanceActions(services.actions);
+    addPresentationMode(services);
+}
+
+} // namespace wd::ui
