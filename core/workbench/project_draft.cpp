@@ -257,6 +257,9 @@ void ProjectDraft::restore(Project form) {
     m_state = ProjectDraft(std::move(form)).m_state;
     const std::vector<ProjectLaunch>& launches = project().launches;
     m_state.isEdited = m_state.isRestored = launches != std::vector<ProjectLaunch>{{launches.front().kernel}};
+    // A kernel has one form. An edited one replaces that which was put aside, and a mere name brings it back.
+    if (const auto aside = m_otherKernels.extract(currentKernel()); aside && !m_state.isEdited)
+        m_state = aside.mapped();
 }
 
 } // namespace wd

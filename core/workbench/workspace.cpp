@@ -24,8 +24,16 @@ void Workspace::forget(const std::string& path) {
     if (path == source) source.clear();
 }
 
-bool Workspace::hasTypedChoices() const {
-    return !prototype.empty() || !options.defines.empty() || !options.includeFolders.empty() || !options.extra.empty();
+void Workspace::takeChoicesOf(const Workspace& other) {
+    std::tie(kernel, prototype, matlab) = std::tie(other.kernel, other.prototype, other.matlab);
+    copyProjectOptions(other.options, options);
+    std::tie(options.toolkit, options.hostCompiler, options.verbose) =
+        std::tie(other.options.toolkit, other.options.hostCompiler, other.options.verbose);
+}
+
+void Workspace::clearTypedChoices() {
+    prototype.clear();
+    setOptionWords(options, {});
 }
 
 void Workspace::revert(const Workspace& before, const Workspace& after) {

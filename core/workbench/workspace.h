@@ -23,8 +23,11 @@ struct Workspace {
     bool compiles(const std::string& path) const { return path == source || std::ranges::count(linked, path) > 0; }
     /// The source, or else the PTX file. Empty where there is neither.
     std::string mainFile() const { return source.empty() && ptx && !isPtxPinned ? ptx->path : source; }
-    /// A prototype or compiler options, which unlike the other choices are more than a click away.
-    bool hasTypedChoices() const;
+    std::optional<TextFile> pinnedPtx() const { return isPtxPinned ? ptx : std::nullopt; }
+    /// Copies the kernel, the prototype, MATLAB's rules and the compiler's settings. The files and the device stay.
+    void takeChoicesOf(const Workspace& other);
+    /// Clears the choices that only make sense for the source that they were typed for.
+    void clearTypedChoices();
     /// Takes back the choices in which `after` differs from `before`, and leaves later ones.
     void revert(const Workspace& before, const Workspace& after);
     BuildRequest requestFor(std::span<const TextFile> openFiles) const;

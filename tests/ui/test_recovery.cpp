@@ -1,9 +1,11 @@
-// What comes back after a crash. test_faults kills real windows; here a copy that no process holds stands for a kill.
+// What comes back after a crash, or after quitting. test_faults kills real windows; here a copy that no process holds
+// stands for a kill.
 
 #include "compiler/machine.h"
 #include "project/project_file.h"
 #include "ui/common/qt_text.h"
 #include "ui/support/user.h"
+#include "ui/tuning/timing_panel.h"
 
 #include <QMessageBox>
 #include <QStatusBar>
@@ -276,6 +278,128 @@ private slots:
         QCOMPARE(resultOf(user), "3.5");
         user.choose("kernel", "twice");
         QCOMPARE(resultOf(user), "20.5");
+    }
+
+    void keepsEachSourcesSetupOnQuitting() {
+        Desktop desktop;
+        desktop.write("two.cu", std::string(kSet) + replaced(kTwice, "2 *", "FACTOR *"));
+        desktop.write("one.cu", kSet);
+        User& before = desktop.start({"two.cu"});
+        before.fill("options", "-DFACTOR=3");
+        before.fill("hostCompiler", "g++");
+        before.choose("target", "sm_80");
+        before.fill("a", "3.5");
+        before.choose("kernel", "twice");
+        before.fill("prototype", "float *x, float b");
+        before.fill("b", "10.25");
+        before.window().openFile(ui::toQt(desktop.path("one.cu")));
+        before.waitForBuild();
+        QCOMPARE(before.find<QLineEdit>("prototype").text() + before.find<QLineEdit>("options").text(), "");
+        before.fill("a", "77.5");
+        QVERIFY(before.window().close());
+
+        QCOMPARE(resultOf(desktop.start({"one.cu"})), "77.5");
+        User& user = desktop.start({"two.cu"});
+        QCOMPARE(resultOf(user), "30.75");
+        QCOMPARE(user.find<QLineEdit>("prototype").text(), "float *x, float b");
+        QCOMPARE(user.find<QLineEdit>("hostCompiler").text(), "g++");
+        QCOMPARE(user.build().target, "sm_80");
+        user.fill("prototype", "");
+        user.choose("kernel", "set");
+        QCOMPARE(resultOf(user), "3.5");
+        user.trigger("closeTab");
+        user.window().openFile(ui::toQt(desktop.path("two.cu")));
+        QCOMPARE(resultOf(user), "3.5");
+    }
+
+    void keepsABareFormWhileAProjectIsOpen() {
+        Desktop desktop;
+        desktop.write("k.cu", kSet);
+        desktop.write("k.warpdesk", kProject);
+        User& before = desktop.start({"k.cu"});
+        before.fill("a", "3.5");
+        before.window().openFile(ui::toQt(desktop.path("k.warpdesk")));
+        QCOMPARE(resultOf(before), "1");
+        before.fill("hostCompiler", "g++");
+        before.fill("a", "42.5");
+        desktop.crash("42.5");
+
+        User& user = desktop.start();
+        QCOMPARE(resultOf(user), "42.5");
+        QCOMPARE(user.find<QLineEdit>("hostCompiler").text(), "g++");
+        user.trigger("closeProject");
+        user.find<QMessageBox>().button(QMessageBox::Discard)->click();
+        QCOMPARE(resultOf(user), "3.5");
+    }
+
+    void bringsBackTheFormOfANewKernelBesideAProject() {
+        Desktop desktop;
+        desktop.write("k.cu", kSet);
+        desktop.write("k.warpdesk", kProject);
+        User& before = desktop.start();
+        before.editor().setContents(kTwice);
+        before.waitForBuild();
+        before.fill("b", "10.25");
+        before.window().openFile(ui::toQt(desktop.path("k.warpdesk")));
+        desktop.crash("k.warpdesk");
+
+        User& user = desktop.start();
+        QCOMPARE(resultOf(user), "1");
+        user.trigger("closeProject");
+        user.tabs().setCurrentWidget(user.tabs().find("ripple.cu"));
+        QCOMPARE(resultOf(user), "20.5");
+    }
+
+    void prefersANewerFormToACopy() {
+        Desktop desktop;
+        desktop.write("k.cu", kSet);
+        desktop.start({"k.cu"}).fill("a", "3.5");
+        const std::string copy = desktop.kill("3.5");
+        desktop.start({"k.cu"}).fill("a", "4.5");
+        desktop.leave("older", copy);
+        QCOMPARE(resultOf(desktop.start()), "4.5");
+    }
+
+    void readsTheFormsInACopyOfTheFirstRelease() {
+        Desktop desktop;
+        desktop.write("two.cu", std::string(kSet) + kTwice);
+        QByteArray copy;
+        QDataStream stream(&copy, QIODevice::WriteOnly);
+        const auto addRecord = [&](const std::string& text) {
+            stream << QByteArray() << false << QByteArray() << QByteArray::fromStdString(text);
+        };
+        addRecord("");
+        for (const auto& [kernel, constant] : {std::pair("set", "a = 3.5"), std::pair("twice", "b = 10.25")})
+            addRecord(fmt::format("format = 1\nsources = ['{}']\n[constants]\n{}\n[buffers]\nx = [0]\n"
+                                  "[launch]\nkernel = '{}'\ngrid = 1\nblock = 1\n",
+                                  desktop.path("two.cu"), constant, kernel));
+        desktop.leave("old", copy.toStdString());
+        QCOMPARE(resultOf(desktop.start()), "20.5");
+        User& user = desktop.start({"two.cu"});
+        user.choose("kernel", "set");
+        QCOMPARE(resultOf(user), "3.5");
+    }
+
+    void keepsAPinnedPtxAndTheTimesWithTheirSource() {
+        Desktop desktop;
+        desktop.write("k.cu", kSet);
+        desktop.write("other.cu", kTwice);
+        User& before = desktop.start({"k.cu"});
+        before.trigger("measure");
+        before.waitForRun();
+        QAbstractItemModel& runs = *before.find<QAbstractItemView>("history").model();
+        runs.setData(runs.index(0, 4), "first try");
+        before.click("pin");
+        const std::string pinned = before.build().ptx.text;
+        desktop.write("k.cu", replaced(kSet, "= a", "= -a"));
+
+        User& user = desktop.start({"k.cu"});
+        QCOMPARE(user.build().ptx.text, pinned);
+        QCOMPARE(user.problemCodes(), "stale-ptx");
+        QCOMPARE(user.find<ui::TimingPanel>().history().entries().at(0).note, "first try");
+        user.window().openFile(ui::toQt(desktop.path("other.cu")));
+        user.waitForBuild();
+        QCOMPARE(user.build().chosenKernel()->name, "twice");
     }
 
     void bringsBackTheFormOfTheExample() {

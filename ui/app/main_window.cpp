@@ -67,9 +67,8 @@ void MainWindow::createMenus() {
 }
 
 void MainWindow::showTitle() {
-    const Workspace& workspace = m_services->session.workspace();
     const ProjectFile& project = m_services->projectFile;
-    const std::string& file = workspace.isProject ? project.path() : workspace.source;
+    const std::string file = m_services->session.subject();
     setWindowTitle(file.empty() ? "Warpdesk"
                                 : toQt(fileNameOf(file)) + (project.isModified() ? "*" : "") + " – Warpdesk");
 }

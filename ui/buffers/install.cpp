@@ -1,20 +1,22 @@
 // Keeps the inspector in step with runs and the debugger, and answers questions about a cell by running again.
 #include "ui/buffers/buffers_panel.h"
 #include "ui/common/qt_text.h"
-#include "ui/shell/services.h"
+#include "ui/shell/stale_notice.h"
 
 namespace wd::ui {
 namespace {
 
-void showRun(Services& services, BuffersPanel& panel) {
+void showRun(Services& services, BuffersPanel& panel, StaleNotice& notice) {
     const RunReport& report = services.runs.report();
     const RunRequest& request = services.runs.request();
-    if (request.isLive() && !services.runs.hasRunAllSteps())
+    if (request.isLive() && !services.runs.hasRunAllSteps()) {
         panel.keepLastPicture();
-    else if (report.plan)
+    } else if (report.plan) {
         panel.showReport(report);
-    else
+        notice.setOrigin(services.runs.origin());
+    } else {
         panel.refresh();
+    }
     // A form stays in front while the user types in it.
     const bool wouldDisturb = request.isLive() && services.docks.wouldCoverKeyboard(&panel);
     if (report.hasOutputs && !report.buffers.empty() && !wouldDisturb) services.docks.reveal(&panel);
@@ -22,10 +24,11 @@ void showRun(Services& services, BuffersPanel& panel) {
         panel.compareWith(Stage::OtherDevice);
 }
 
-void followDebugger(Services& services, BuffersPanel& panel) {
+void followDebugger(Services& services, BuffersPanel& panel, StaleNotice& notice) {
     const DebugModel& debugger = services.debugger;
     QObject::connect(&debugger, &DebugModel::planLoaded, &panel, [&](const std::shared_ptr<const RunPlan>& plan) {
         panel.showReport({.buffers = plan->buffers, .hasOutputs = true, .plan = plan});
+        notice.setOrigin(ResultOrigin::now(services.session, services.builds));
         services.docks.reveal(&panel);
     });
     QObject::connect(&debugger, &DebugModel::arrived, &panel, [&] {
@@ -82,8 +85,9 @@ void extendCellMenu(Services& services, BuffersPanel& panel, QMenu& menu, Buffer
 void installBuffers(Services& services) {
     BuffersPanel& panel = *new BuffersPanel(services.controller);
     services.docks.add(&panel, "buffers", tr("Buffers"), Area::Data);
-    QObject::connect(&services.runs, &RunModel::finished, &panel, [&] { showRun(services, panel); });
-    followDebugger(services, panel);
+    StaleNotice& notice = *new StaleNotice(services, panel, tr("These buffers are"));
+    QObject::connect(&services.runs, &RunModel::finished, &panel, [&] { showRun(services, panel, notice); });
+    followDebugger(services, panel, notice);
     QObject::connect(&services.navigator, &Navigator::cellChosen, &panel,
                      [&](BufferId id, quint64 offsetBytes, bool isFailure) {
                          services.docks.reveal(&panel);

@@ -29,8 +29,12 @@ Classroom::Classroom(Services& services)
     connect(m_checklist, &ChecklistView::placeChosen, &services.navigator, &Navigator::showPlace);
     connect(&services.session, &ProjectSession::projectOpened, this, &Classroom::followProject);
     connect(&services.session, &ProjectSession::projectChanged, this, &Classroom::followProject);
-    connect(&services.tabs, &EditorTabs::edited, this,
-            [this] { m_checklist->showChecklist(m_checklist->checklist(), tr("That was before your last edit.")); });
+    const auto markOutdated = [this] {
+        m_note = tr("That was before your last edit.");
+        m_checklist->showChecklist(m_checklist->checklist(), m_note);
+    };
+    connect(&services.tabs, &EditorTabs::edited, this, markOutdated);
+    connect(&services.builds, &BuildModel::inputsChanged, this, markOutdated);
 }
 
 void Classroom::openLesson(const Lesson& lesson, bool isFresh) {
@@ -80,8 +84,10 @@ void Classroom::useSolution() {
 
 void Classroom::check() {
     emit m_services.docks.wanted();
+    m_services.runs.run(); // It also follows the files on disk, so it comes before they are read here.
     const Project project = m_services.session.project();
-    const Result<Exercise> exercise = readExercise(project);
+    const Findings& problems = m_services.projectFile.problems();
+    const Result<Exercise> exercise = problems.empty() ? readExercise(project) : fail(problems.front());
     if (!exercise) return showProblem(&m_services.window, exercise.error());
     std::vector<TextFile> texts;
     for (const Document* document : m_services.tabs.documents()) texts.push_back(document->file());
@@ -90,12 +96,12 @@ void Classroom::check() {
 
     m_checklist->showChecklist(blankChecklist(project, *exercise), tr("Checking…"));
     m_services.docks.reveal(m_checklist);
-    m_services.runs.run();
+    m_note.clear();
     const auto work = [project, exercise, texts, compiler = m_compiler, player = m_player](const Job& job) {
         return checkExercise(project, *exercise, *compiler, *player, texts, job.stop);
     };
     m_checks.replace(work, [this](const Checklist& checklist) {
-        m_checklist->showChecklist(checklist);
+        m_checklist->showChecklist(checklist, m_note);
         m_services.docks.reveal(m_checklist);
     });
 }

@@ -35,6 +35,7 @@ private:
     std::shared_ptr<BuildClient> m_compiler = std::make_shared<BuildClient>();
     std::shared_ptr<Player> m_player = std::make_shared<Player>();
     JobQueue m_checks;
+    QString m_note; ///< It says that the work has changed since the last check began.
 };
 
 } // namespace wd::ui

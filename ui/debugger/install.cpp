@@ -136,7 +136,8 @@ void installDebugger(Services& services) {
     addDebuggerPanels(services);
     addBreakpoints(services);
 
-    // After either of these, the lines no longer match the code.
+    // After any of these, the lines no longer match the code.
+    QObject::connect(&services.builds, &BuildModel::inputsChanged, &debugger, &DebugModel::end);
     QObject::connect(&services.tabs, &EditorTabs::edited, &debugger, &DebugModel::end);
     QObject::connect(&services.session, &ProjectSession::projectOpened, &debugger, &DebugModel::end);
     QObject::connect(&debugger, &DebugModel::failed, &services, [&](const Finding& finding) {

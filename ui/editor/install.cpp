@@ -88,7 +88,7 @@ void installEditor(Services& services) {
     addCodeActions(services, *assistant);
     QObject::connect(&services.findings, &FindingsModel::changed, &services, [&] {
         for (Document* document : services.tabs.documents())
-            document->showFindings(services.findings.all(), document->path());
+            document->showFindings(services.findings.toUnderline(), document->path());
     });
 }
 

@@ -70,8 +70,8 @@ void addProjectActions(Services& services) {
     actions.add({"project", "saveProject", tr("&Save Project"), "Ctrl+Alt+S"}, [&] { services.files.saveProject(); });
     actions.add({"project", "saveProjectAs", tr("Save Project &As…")}, [&] { services.files.saveProjectAs(); });
     actions.add({"project", "editProject", tr("&Edit Project as Text")}, [&] {
-        services.files.saveProject(
-            [&] { showIfFailed(&services.window, services.tabs.open(services.projectFile.path())); });
+        const auto edit = [&] { showIfFailed(&services.window, services.tabs.open(services.projectFile.path())); };
+        services.projectFile.problems().empty() ? services.files.saveProject(edit) : edit();
     });
     QAction* close = actions.add({"project", "closeProject", tr("&Close Project")},
                                  [&] { services.files.settleProject([&] { services.session.closeProject(); }); });

@@ -3,8 +3,6 @@
 #include "project/project_file.h"
 #include "ui/files/unsaved_work.h"
 
-#include <QSaveFile>
-#include <QSettings>
 #include <QUuid>
 
 namespace wd::ui {
@@ -12,20 +10,12 @@ namespace {
 
 constexpr std::chrono::milliseconds kLongestUnkept(300);
 
-bool write(const QString& path, const QByteArray& bytes) {
-    if (bytes.isEmpty()) return QFile::remove(path) || !QFile::exists(path);
-    QSaveFile file(path);
-    return file.open(QIODevice::WriteOnly) && file.write(bytes) == bytes.size() && file.commit();
-}
-
 } // namespace
 
 Recovery::Recovery(Services& services)
     : QObject(&services), m_session(services.session), m_projectFile(services.projectFile), m_tabs(services.tabs),
-      m_folder(QFileInfo(QSettings().fileName()).dir().filePath("unsaved")),
+      m_folder(privateFolder("unsaved")),
       m_path(m_folder.filePath(QUuid::createUuid().toString(QUuid::Id128) + ".texts")), m_lock(m_path + ".lock") {
-    m_folder.mkpath(".");
-    QFile::setPermissions(m_folder.path(), QFile::ReadOwner | QFile::WriteOwner | QFile::ExeOwner);
     m_lock.tryLock();
     m_pause.setSingleShot(true);
     connect(&m_pause, &QTimer::timeout, this, &Recovery::keep);
@@ -52,9 +42,9 @@ Recovery::~Recovery() {
 
 std::vector<UnsavedForm> Recovery::unsavedForms() const {
     std::vector<UnsavedForm> forms;
-    if (!m_session.workspace().isProject)
-        for (const Project& form : m_session.editedForms()) forms.push_back({.text = toToml(form)});
-    else if (m_projectFile.isModified() || m_tabs.hasUnsavedText()) // Unsaved text comes back in its project.
+    for (const Project& form : m_session.editedForms()) forms.push_back({.text = toToml(form)});
+    // Unsaved text, and the forms of other tabs, come back in the project that was open.
+    if (m_session.workspace().isProject && (m_projectFile.isModified() || m_tabs.hasUnsavedText() || !forms.empty()))
         forms.push_back({m_projectFile.basis(), toToml(m_session.project())});
     return forms;
 }
@@ -71,7 +61,7 @@ void Recovery::keep() {
         if (document->hasUnsavedText() || (!document->isOnDisk() && !work.forms.empty()))
             work.texts.push_back(
                 {{document->path(), document->savedBytes()}, document->isOnDisk(), document->contents()});
-    m_writes.add([this, bytes = work.encode()](const Job&) { return m_isKept = write(m_path, bytes); },
+    m_writes.add([this, bytes = work.encode()](const Job&) { return m_isKept = replaceFile(m_path, bytes); },
                  [this](bool isKept) {
                      if (!isKept) qWarning("Unsaved work cannot be kept in %s.", qPrintable(m_path));
                  });
@@ -92,7 +82,11 @@ Recovery::Outcome Recovery::recover(std::span<const std::string> files) {
         QFile file(copy);
         if (!lock.tryLock() || !file.open(QIODevice::ReadOnly)) continue;
         UnsavedWork work = UnsavedWork::decode(file.readAll());
-        const UnsavedWork rest = work.takeFormsReplacedBy(files);
+        UnsavedWork rest = work.takeFormsReplacedBy(files);
+        // A form that comes back with its source need not wait.
+        std::erase_if(rest.forms, [this](const UnsavedForm& form) {
+            return m_session.isKept(parseProject({"", form.text}).value_or(Project{}));
+        });
         outcome.isMoreLeft |= !rest.forms.empty();
         if (!work.forms.empty() && std::exchange(hasForms, true)) {
             outcome.isMoreLeft = true;
@@ -100,7 +94,7 @@ Recovery::Outcome Recovery::recover(std::span<const std::string> files) {
         }
         putBack(work, outcome.names);
         keepAndWait();
-        if (m_isKept) write(copy, rest.encode());
+        if (m_isKept) replaceFile(copy, rest.encode());
     }
     return outcome;
 }

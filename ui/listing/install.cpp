@@ -25,7 +25,7 @@ PtxPanel& addPtxPanel(Services& services) {
     });
     save->setEnabled(false);
 
-    const auto underline = [&] { view.showFindings(services.findings.all(), build->ptx.path); };
+    const auto underline = [&] { view.showFindings(services.findings.toUnderline(), build->ptx.path); };
     QObject::connect(&services.findings, &FindingsModel::changed, &panel, underline);
     QObject::connect(&services.builds, &BuildModel::built, &panel, [&, save, underline] {
         panel.showBuild(*build, services.session.workspace());

@@ -1,5 +1,7 @@
 #include "ui/problems/problems_panel.h"
 
+#include "ui/shell/stale_notice.h"
+
 namespace wd::ui {
 
 ProblemsPanel::ProblemsPanel(Services& services) {
@@ -7,7 +9,9 @@ ProblemsPanel::ProblemsPanel(Services& services) {
         const FollowUp next = services.findings.followUpOf(finding);
         return next == FollowUp::Debug ? tr("Debug") : next == FollowUp::Replay ? tr("Replay on the CPU") : QString();
     });
+    StaleNotice& notice = *new StaleNotice(services, *this, tr("The findings of the run are"));
     connect(&services.findings, &FindingsModel::changed, this, [&, this] {
+        notice.setOrigin(services.findings.hasFindingsOfRun() ? std::optional(services.runs.origin()) : std::nullopt);
         const Findings& all = services.findings.all();
         services.docks.setTitle(this, all.empty() ? tr("Problems") : tr("Problems (%1)").arg(all.size()));
         if (hasErrors(all)) services.docks.suggest(this);

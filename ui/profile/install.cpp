@@ -2,7 +2,7 @@
 #include "ui/common/qt_text.h"
 #include "ui/common/theme.h"
 #include "ui/profile/profile_panel.h"
-#include "ui/shell/services.h"
+#include "ui/shell/stale_notice.h"
 
 namespace wd::ui {
 
@@ -16,10 +16,15 @@ void installProfiler(Services& services) {
                           tr("Count each line's memory traffic and divergence, on the CPU device")},
                          [&] { services.runs.run({.options = {.profile = true}}); });
 
-    const auto showReport = [&](const RunReport& report) {
+    const std::array notices{new StaleNotice(services, lines, tr("These counts are")),
+                             new StaleNotice(services, accesses, tr("These accesses are"))};
+    const auto showReport = [&, notices](const RunReport& report) {
+        for (StaleNotice* notice : notices)
+            notice->setOrigin(report.profile ? std::optional(services.runs.origin()) : std::nullopt);
         lines.showProfile(report.profile.value_or(Profile()));
         for (QWidget* panel : QWidgetList{&lines, &accesses})
             report.profile ? docks.reveal(panel) : docks.dismiss(panel);
+        if (!services.runs.isOfPresentBuild()) return lines.markOutdated();
         if (const LineProfile* worst = report.profile ? report.profile->worstLine() : nullptr)
             services.navigator.showPlace(worst->where);
     };
@@ -28,6 +33,7 @@ void installProfiler(Services& services) {
         if (panel == &lines) showReport({});
     });
     QObject::connect(&services.tabs, &EditorTabs::edited, &lines, &ProfilePanel::markOutdated);
+    QObject::connect(&services.builds, &BuildModel::inputsChanged, &lines, &ProfilePanel::markOutdated);
     QObject::connect(&services.tabs, &EditorTabs::added, &lines, [&](Document* document) {
         document->marks().setCounts(lines.countsFor(document->path()));
         QObject::connect(document, &Document::cursorPositionChanged, &lines,

@@ -67,11 +67,6 @@ void ProfilePanel::showProfile(const Profile& profile) {
     emit countsChanged();
 }
 
-void ProfilePanel::markOutdated() {
-    if (m_model->rowCount() == 0 || std::exchange(m_isOutdated, true)) return;
-    m_summary->setText(tr("These counts are of the text before the last edits. Choose Profile again."));
-}
-
 void ProfilePanel::chooseLine(const Location& where) {
     if (m_isOutdated) return;
     const std::vector<LineProfile>& lines = m_model->profile().lines;

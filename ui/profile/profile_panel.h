@@ -21,8 +21,8 @@ public:
     explicit ProfilePanel(QWidget* parent = nullptr);
 
     void showProfile(const Profile& profile);
-    /// The text has been edited since.
-    void markOutdated();
+    /// Stops following the caret, since the text has changed and its lines may have moved.
+    void markOutdated() { m_isOutdated = true; }
     void chooseLine(const Location& where);
     /// For the margin of a file's editor: the column by which the table is sorted, or else the instructions.
     std::vector<LineCount> countsFor(const std::string& file) const;

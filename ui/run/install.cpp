@@ -2,7 +2,7 @@
 #include "ui/common/qt_text.h"
 #include "ui/common/theme.h"
 #include "ui/run/choice_bar.h"
-#include "ui/shell/services.h"
+#include "ui/shell/stale_notice.h"
 
 #include <QPlainTextEdit>
 #include <QProgressBar>
@@ -32,7 +32,11 @@ void addOutputPanel(Services& services) {
     output->setFrameShape(QFrame::NoFrame);
     output->setPlaceholderText(tr("What a kernel prints appears here."));
     services.docks.add(output, "output", tr("Output"), Area::Messages);
-    QObject::connect(&services.runs, &RunModel::finished, output, [&services, output](const RunReport& report) {
+    auto* notice = new StaleNotice(services, *output, tr("This output is"));
+    QObject::connect(&services.debugger, &DebugModel::planLoaded, output,
+                     [&services, notice] { notice->setOrigin(ResultOrigin::now(services.session, services.builds)); });
+    QObject::connect(&services.runs, &RunModel::finished, output, [&services, output, notice](const RunReport& report) {
+        notice->setOrigin(services.runs.origin());
         output->setPlainText(shortened(report.printed) + summaryOf(report));
         if (!report.printed.empty() && !hasErrors(report.findings)) services.docks.reveal(output);
     });
@@ -97,6 +101,12 @@ void showProgressInStatusBar(Services& services) {
         services.showStatus(tr("Not run: %1").arg(reason));
     });
     QObject::connect(&services.session, &ProjectSession::projectOpened, progress, [&] { services.showStatus({}); });
+    QObject::connect(&services.builds, &BuildModel::built, progress, [&] {
+        // A summary such as "4 of 4 expectations met" must not stand under other code.
+        if (!services.runs.isOfPresentBuild() &&
+            services.window.statusBar()->currentMessage() == summaryOf(services.runs.report()))
+            services.showStatus({});
+    });
 }
 
 } // namespace

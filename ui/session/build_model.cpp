@@ -17,6 +17,42 @@ BuildModel::BuildModel(ProjectSession& session, EditorTabs& tabs, FileWatcher& w
         m_pause.start(isTyped ? kTypingPauseMs : 0);
     });
     connect(&session, &ProjectSession::projectChanged, this, &BuildModel::plan);
+    connect(&watcher, &FileWatcher::changed, this, &BuildModel::takeNotice);
+}
+
+void BuildModel::takeNotice(const std::string& path) {
+    // The session looks after the files that have a tab.
+    if (m_tabs.find(path) || !m_fingerprints.contains(path)) return;
+    m_notices.add([path](const Job&) { return fingerprintFile(path); },
+                  [this](const InputFile& file) {
+                      const auto known = m_fingerprints.find(file.path);
+                      if (known == m_fingerprints.end() ||
+                          std::exchange(known->second, file.fingerprint) == file.fingerprint)
+                          return;
+                      emit inputsChanged();
+                      rebuild();
+                  });
+}
+
+void BuildModel::checkInputs() {
+    m_checks.cancel();
+    m_owesCheck = true;
+    settle();
+}
+
+void BuildModel::settle() {
+    if (!isCurrent()) return;
+    if (!std::exchange(m_owesCheck, false)) return emit settled();
+    std::vector<TextFile> texts;
+    for (const Document* document : m_tabs.documents()) texts.push_back(document->file());
+    if (const std::optional<TextFile> pinned = m_session.workspace().pinnedPtx()) texts.push_back(*pinned);
+    m_checks.add([build = m_build, texts](const Job&) { return changedFiles(build->inputs, texts); },
+                 [this](const std::vector<std::string>& changed) {
+                     if (changed.empty()) return settle();
+                     for (const std::string& path : changed) m_session.reload(path);
+                     emit inputsChanged();
+                     rebuild();
+                 });
 }
 
 void BuildModel::rebuild() {
@@ -40,6 +76,11 @@ void BuildModel::rebuild() {
 
 void BuildModel::takeBuild(Result<Build> build) {
     m_build = std::make_shared<const Build>(build ? std::move(*build) : Build{{build.error()}});
+    m_fingerprints.clear();
+    for (const InputFile& input : m_build->inputs) {
+        m_fingerprints[input.path] = input.fingerprint;
+        m_watcher.watch(input.path);
+    }
     m_session.follow(m_build);
     emit built();
 }
@@ -50,6 +91,7 @@ void BuildModel::plan() {
         [this](Planning planning) {
             m_planning = std::move(planning);
             emit planned();
+            settle();
         });
 }
 

@@ -20,19 +20,30 @@ public:
     const BuildRequest& request() const { return m_request; }
     /// What the project comes to with the newest build.
     const Planning& planning() const { return m_planning; }
-    bool isCurrent() const { return !m_pause.isActive() && !m_compiles.isBusy() && !m_plans.isBusy(); }
+    bool isCurrent() const {
+        return !m_pause.isActive() && !m_compiles.isBusy() && !m_plans.isBusy() && !m_checks.isBusy();
+    }
 
     /// Builds without waiting for a pause in typing.
     void rebuild();
+    /// Reads every file that the build read, and builds again if one has changed. Some file systems send no notice of
+    /// that. settled() follows.
+    void checkInputs();
 
 signals:
     void built();
     /// It follows each build, and each change of the project.
     void planned();
+    /// The build has become current.
+    void settled();
+    /// A file that the build read has changed on disk.
+    void inputsChanged();
 
 private:
     void takeBuild(Result<Build> build);
+    void takeNotice(const std::string& path);
     void plan();
+    void settle();
 
     ProjectSession& m_session;
     EditorTabs& m_tabs;
@@ -44,6 +55,10 @@ private:
     std::shared_ptr<BuildClient> m_compiler = std::make_shared<BuildClient>();
     JobQueue m_compiles{kCompilerGracePeriod};
     JobQueue m_plans;
+    JobQueue m_checks;
+    JobQueue m_notices; ///< No run waits for these, since a busy folder would hold it up for ever.
+    std::map<std::string, std::uint64_t> m_fingerprints; ///< The build's inputs, each as it was last seen.
+    bool m_owesCheck = false;                            ///< A check waits for the build that is under way.
 };
 
 } // namespace wd::ui

@@ -15,12 +15,14 @@ void FileWatcher::watch(const std::string& path) {
     if (!file.isAbsolute()) return;
     m_files.insert(file.filePath());
     for (const QString& watched : {file.filePath(), file.path()})
-        if (!m_watcher.files().contains(watched) && !m_watcher.directories().contains(watched) &&
-            QFileInfo::exists(watched))
-            m_watcher.addPath(watched);
+        if (!m_armed.contains(watched) && QFileInfo::exists(watched) && m_watcher.addPath(watched))
+            m_armed.insert(watched);
 }
 
 void FileWatcher::report(const QString& fileOrFolder) {
+    // Qt forgets a path whose file has been removed or replaced.
+    if (!m_watcher.files().contains(fileOrFolder) && !m_watcher.directories().contains(fileOrFolder))
+        m_armed.erase(fileOrFolder);
     for (const QString& file : m_files) {
         if (file != fileOrFolder && QFileInfo(file).path() != fileOrFolder) continue;
         watch(file.toStdString());

@@ -24,6 +24,7 @@ private:
 
     QFileSystemWatcher m_watcher{this};
     std::set<QString> m_files;
+    std::set<QString> m_armed; ///< The files and folders that m_watcher has, which it can only list slowly.
 };
 
 } // namespace wd::ui

@@ -36,18 +36,25 @@ void FindingsModel::collect() {
     emit changed();
 }
 
+std::span<const Finding> FindingsModel::toUnderline() const {
+    return std::span(m_all).subspan(m_runs.isOfPresentBuild() ? 0 : m_ofRun.size() + (m_lastWrite ? 1 : 0));
+}
+
 FollowUp FindingsModel::followUpOf(const Finding& finding) const {
+    if (!m_runs.isOfPresentBuild()) return FollowUp::None;
     return m_lastWrite && finding == m_lastWrite->finding() ? FollowUp::Debug : followUpFor(finding, m_runs.report());
 }
 
 void FindingsModel::followUp(const Finding& finding) {
     using Verb = DebugCommand::Verb;
     const RunReport& run = m_runs.report();
+    const FollowUp next = followUpOf(finding);
+    if (next == FollowUp::None) return;
     if (m_lastWrite && finding == m_lastWrite->finding())
         m_debugger.start(*run.plan, m_lastWrite->step, {.verb = Verb::ToLastWrite, .byte = m_lastWrite->byte});
-    else if (followUpOf(finding) == FollowUp::Replay)
+    else if (next == FollowUp::Replay)
         m_runs.run({.options = {.sanitize = true}});
-    else if (followUpOf(finding) == FollowUp::Debug)
+    else
         m_debugger.start(*run.plan, run.stepsDone, {.verb = Verb::ToFinding, .finding = finding});
 }
 

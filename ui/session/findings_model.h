@@ -12,6 +12,9 @@ public:
     FindingsModel(const BuildModel& builds, RunModel& runs, DebugModel& debugger, QObject* parent);
 
     const Findings& all() const { return m_all; }
+    bool hasFindingsOfRun() const { return m_lastWrite || !m_ofRun.empty(); }
+    /// All but those of a run of other code, whose lines mean nothing in the present text.
+    std::span<const Finding> toUnderline() const;
     /// Replaces the findings that were published under this name.
     void publish(const std::string& origin, Findings findings);
     /// Lists the answer to "Who Wrote This?" first, in place of the last answer.

@@ -13,6 +13,9 @@ ProjectFile::ProjectFile(ProjectSession& session, EditorTabs& tabs, FileWatcher&
     connect(&watcher, &FileWatcher::changed, this, [this](const std::string& file) {
         if (file == path()) reload();
     });
+    connect(&session, &ProjectSession::workspaceChanged, this, [this] {
+        if (path().empty()) setProblems({});
+    });
 }
 
 bool ProjectFile::isModified() const {
@@ -46,18 +49,48 @@ void ProjectFile::markSaved(const std::string& text) {
     m_saved = m_session.project();
     m_basis = m_lastSeen = text;
     m_isGone = false;
+    m_problems.clear();
     m_watcher.watch(path());
     emit stateChanged();
 }
 
+void ProjectFile::setProblems(Findings problems) {
+    for (Finding& problem : problems) {
+        if (problem.where.file.empty()) problem.where.file = path();
+        problem.message = "The project's file has changed, and cannot be used. " + problem.message;
+    }
+    if (std::exchange(m_problems, problems) != problems) emit stateChanged();
+}
+
+bool ProjectFile::isBehindDisk() const {
+    return readTextFile(path()).value_or(basis()).text != m_basis;
+}
+
+void ProjectFile::keepOverDisk() {
+    m_basis = m_lastSeen = readTextFile(path()).value_or(basis()).text;
+    m_saved = ProjectDraft(parseProject(basis()).value_or(Project{})).project();
+    m_problems.clear();
+    emit stateChanged();
+}
+
 void ProjectFile::reload() {
+    if (path().empty()) return;
     const Result<TextFile> file = readTextFile(path());
     if (std::exchange(m_isGone, !file) != !file) emit stateChanged();
-    if (!file || file->text == std::exchange(m_lastSeen, file->text)) return;
-    if (isModified() && file->text != toToml(m_session.project()))
-        emit conflicted();
-    else if (const Result<void> opened = open(file->path); !opened)
-        emit reloadFailed(opened.error());
+    if (!file) return setProblems({});
+    // A file with problems is tried again, since a source that it names may have appeared.
+    const bool isNew = std::exchange(m_lastSeen, file->text) != file->text;
+    if (!isNew && m_problems.empty()) return;
+    if (file->text == m_basis) return setProblems({});
+    if (const Result<Project> parsed = parseProject(*file); !parsed) return setProblems({parsed.error()});
+    if (isModified() && file->text != toToml(m_session.project())) {
+        if (isNew) emit conflicted();
+    } else if (Result<void> opened = open(file->path); !opened) {
+        const bool lacksConsent = opened.error().code == Code::NeedsConsent;
+        if (lacksConsent) opened.error().fix = "Open the project again if you trust it.";
+        setProblems({opened.error()});
+        if (lacksConsent && isNew) emit needsConsent();
+    }
 }
 
 Result<void> ProjectFile::save(const std::string& file) {
@@ -65,8 +98,8 @@ Result<void> ProjectFile::save(const std::string& file) {
         for (const Document* document : m_tabs.documents())
             if (m_session.workspace().compiles(document->path()) && !document->isOnDisk())
                 raise(Code::FileUnwritable, fmt::format("{} is not a file yet.", document->path()), "Save it first.");
-        if (file == path() && readTextFile(file).value_or(TextFile{file, m_lastSeen}).text != m_lastSeen)
-            raise(Code::FileUnwritable, fmt::format("{} has just changed on disk, and was not replaced.", file),
+        if (file == path() && isBehindDisk())
+            raise(Code::FileUnwritable, fmt::format("{} has changed on disk, and was not replaced.", file),
                   "Choose which version to keep, then save again.");
         const Project saved = file == path() ? m_session.project() : m_session.project().movedTo(absolutePath(file));
         emit aboutToSave();

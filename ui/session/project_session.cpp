@@ -4,9 +4,13 @@
 #include "ui/code/editor_tabs.h"
 #include "ui/common/qt_text.h"
 #include "ui/session/file_watcher.h"
+#include "ui/session/source_store.h"
 
 namespace wd::ui {
 namespace {
+
+constexpr const char* kSetupPart = "json";
+constexpr const char* kPinnedPart = "ptx";
 
 /// All of a project that a build depends on, beside the workspace.
 auto buildInputsOf(const Project& project) {
@@ -17,8 +21,8 @@ auto buildInputsOf(const Project& project) {
 
 } // namespace
 
-ProjectSession::ProjectSession(EditorTabs& tabs, FileWatcher& watcher, QObject* parent)
-    : QObject(parent), m_tabs(tabs), m_watcher(watcher) {
+ProjectSession::ProjectSession(EditorTabs& tabs, FileWatcher& watcher, SourceStore& store, QObject* parent)
+    : QObject(parent), m_tabs(tabs), m_watcher(watcher), m_store(store) {
     connect(&watcher, &FileWatcher::changed, this, &ProjectSession::reload);
     connect(&tabs, &EditorTabs::added, this, [this](const Document* document) { m_watcher.watch(document->path()); });
     connect(&tabs, &EditorTabs::edited, this, [this] {
@@ -34,14 +38,20 @@ ProjectSession::ProjectSession(EditorTabs& tabs, FileWatcher& watcher, QObject* 
     connect(&tabs, &EditorTabs::closed, this, [this](const std::string& path) {
         change([&](Workspace& next) { next.forget(path); });
         if (isPtxFile(path) && m_workspace.source.empty()) releasePtx();
+        m_parked.erase(path);
         reload(path);
         emit buildInputChanged(false); // The tab may have held a header with unsaved text.
     });
     connect(&tabs, &EditorTabs::saved, this, [this](const std::string& oldPath, const std::string& path) {
-        change([&](Workspace& next) {
-            if (next.source == oldPath) next.source = path;
-            std::ranges::replace(next.linked, oldPath, path);
-        });
+        if (oldPath != path && m_workspace.compiles(oldPath)) {
+            // The source takes its setup along to its new name.
+            if (m_workspace.source == oldPath) m_workspace.source = path;
+            std::ranges::replace(m_workspace.linked, oldPath, path);
+            keepSetup();
+            keepPinnedPtx();
+            emit buildInputChanged(false);
+            emit workspaceChanged();
+        }
         if (isPtxFile(path)) takePtxFromTab(path);
         m_watcher.watch(path);
         emit fileUsed(toQt(path));
@@ -65,23 +75,70 @@ void ProjectSession::change(const std::function<void(Workspace&)>& edit) {
     const Workspace before = m_workspace;
     edit(m_workspace);
     if (m_workspace == before) return;
-    followChoices(before);
-    emit buildInputChanged(m_workspace.prototype != before.prototype);
+    const bool isAnotherSource = m_workspace.isProject != before.isProject ||
+                                 (!m_workspace.isProject && m_workspace.mainFile() != before.mainFile());
+    if (isAnotherSource) {
+        turnFrom(before);
+    } else {
+        if (m_workspace.kernel != before.kernel) m_draft.chooseKernel(m_workspace.kernel, *m_build);
+        Workspace withOldChoices = m_workspace;
+        withOldChoices.takeChoicesOf(before);
+        if (withOldChoices != m_workspace) keepSetup();
+        if (m_workspace.pinnedPtx() != before.pinnedPtx()) keepPinnedPtx();
+    }
+    emit buildInputChanged(!isAnotherSource && m_workspace.prototype != before.prototype);
     emit workspaceChanged();
+    if (isAnotherSource) emit projectChanged();
 }
 
-void ProjectSession::followChoices(const Workspace& before) {
-    if (m_workspace.isProject != before.isProject) return;
-    if (m_workspace.source != before.source && !m_workspace.isProject) {
-        m_otherDrafts.insert_or_assign(before.source, m_draft);
-        if (const auto known = m_otherDrafts.extract(m_workspace.source))
-            m_draft = known.mapped();
-        else if (m_tabs.find(before.source) || (m_workspace.source.empty() && !m_workspace.ptx))
-            m_draft = ProjectDraft();
+void ProjectSession::park(const Workspace& workspace) {
+    if (!workspace.isProject && m_tabs.find(workspace.mainFile()))
+        m_parked[workspace.mainFile()] = {workspace, m_draft};
+}
+
+void ProjectSession::turnFrom(const Workspace& before) {
+    park(before);
+    const std::string source = m_workspace.mainFile();
+    const auto parked = m_parked.extract(source);
+    // A pinned PTX belongs to the source that it was made from.
+    if (m_workspace.pinnedPtx()) m_workspace.ptx.reset();
+    if (parked && !m_workspace.ptx)
+        std::tie(m_workspace.ptx, m_workspace.isPtxPinned) = std::pair(parked.mapped().workspace.pinnedPtx(), true);
+    // A PTX file keeps its form and prototype while a source comes or goes beside it.
+    const bool isSamePtx = !before.isProject && m_workspace.ptx && m_workspace.ptx == before.ptx &&
+                           (before.source.empty() || m_workspace.source.empty());
+    if (const auto known = parked ? parked.mapped() : SourceSetup::fromJson(m_store.read(source, kSetupPart))) {
+        m_workspace.takeChoicesOf(known->workspace);
+        m_draft = known->draft;
         if (m_draft.project().launches.size() > 1) m_workspace.kernel = m_draft.currentKernel();
-    } else if (m_workspace.kernel != before.kernel) {
-        m_draft.chooseKernel(m_workspace.kernel, *m_build);
+    } else if (!isSamePtx) {
+        m_draft = ProjectDraft();
+        if (!before.mainFile().empty()) m_workspace.clearTypedChoices();
     }
+    restorePinnedPtx();
+}
+
+void ProjectSession::keepSetup() {
+    // A text with no file is known by its name only while it is the example that the name stands for.
+    const Document* document = m_tabs.find(subject());
+    const bool isNameless = document && !document->isOnDisk() && document->isModified();
+    const SourceSetup setup{m_workspace, m_workspace.isProject ? ProjectDraft() : m_draft};
+    if (isNameless || m_store.write(subject(), kSetupPart, setup.toJson())) m_setUpHere.insert(subject());
+}
+
+void ProjectSession::keepPinnedPtx() {
+    const std::optional<TextFile> ptx = m_workspace.pinnedPtx();
+    if (QFileInfo(toQt(subject())).isAbsolute())
+        m_store.write(subject(), kPinnedPart, QByteArray::fromStdString(ptx ? ptx->path + '\0' + ptx->text : ""));
+}
+
+void ProjectSession::restorePinnedPtx() {
+    if (m_workspace.ptx) return;
+    const std::string kept = m_store.read(subject(), kPinnedPart).toStdString();
+    const std::size_t endOfPath = kept.find('\0');
+    if (endOfPath == std::string::npos) return;
+    m_workspace.ptx = TextFile{kept.substr(0, endOfPath), kept.substr(endOfPath + 1)};
+    m_workspace.isPtxPinned = true;
 }
 
 void ProjectSession::editProject(const std::function<void(Project&)>& edit) {
@@ -97,6 +154,7 @@ void ProjectSession::editDraft(const std::function<void(ProjectDraft&)>& edit) {
     m_draft.markEdited();
     if (const std::string next = m_draft.currentKernel(); next != kernel && !next.empty())
         change([&](Workspace& workspace) { workspace.kernel = next; });
+    keepSetup();
     if (buildInputsOf(project()) != buildInputsOf(before)) emit buildInputChanged(true);
     emit projectChanged();
 }
@@ -104,6 +162,7 @@ void ProjectSession::editDraft(const std::function<void(ProjectDraft&)>& edit) {
 void ProjectSession::follow(const SharedBuild& build) {
     m_build = build;
     m_draft.follow(*build);
+    if (m_setUpHere.contains(subject())) keepSetup(); // A form may have followed a kernel to its new name.
     emit projectChanged();
 }
 
@@ -153,6 +212,10 @@ void ProjectSession::takePtxFromTab(const std::string& path) {
     if (const Document* document = m_tabs.find(path)) usePtx(document->file());
 }
 
+void ProjectSession::reloadTabs() {
+    for (Document* document : m_tabs.documents()) document->reload();
+}
+
 void ProjectSession::reload(const std::string& path) {
     if (Document* document = m_tabs.find(path)) return document->reload();
     if (!m_workspace.ptx || m_workspace.isPtxPinned || m_workspace.ptx->path != path) return;
@@ -174,11 +237,18 @@ void ProjectSession::adopt(const Project& opened) {
     for (Document* document : m_tabs.documents())
         if (!isReloaded && !document->hasUnsavedText() && !next.compiles(document->path()))
             m_tabs.requestClose(document);
+    park(m_workspace);
+    if (const auto known = SourceSetup::fromJson(m_store.read(opened.path, kSetupPart)); known && !isReloaded) {
+        // The project's file holds all but the settings that belong to this machine.
+        next.options.toolkit = known->workspace.options.toolkit;
+        next.options.hostCompiler = known->workspace.options.hostCompiler;
+    }
     const std::size_t launch = isReloaded ? m_draft.current() : 0;
     m_draft = ProjectDraft(opened);
     m_draft.select(launch);
     next.kernel = m_draft.currentKernel();
     m_workspace = next;
+    restorePinnedPtx();
     if (!isReloaded) openTabs();
     emit buildInputChanged(false);
     emit workspaceChanged();
@@ -188,9 +258,12 @@ void ProjectSession::adopt(const Project& opened) {
 }
 
 void ProjectSession::adoptSaved(const Project& saved) {
+    park(m_workspace);
     m_draft.project() = saved;
     m_workspace.options.includeFolders = m_workspace.openedFrom(saved).options.includeFolders;
     m_workspace.isProject = true;
+    keepSetup();
+    keepPinnedPtx();
     emit projectChanged();
     emit fileUsed(toQt(saved.path));
 }
@@ -203,36 +276,46 @@ void ProjectSession::openTabs() {
 }
 
 void ProjectSession::closeProject() {
-    m_draft = ProjectDraft();
     change([&](Workspace& next) {
         next = next.openedFrom({});
         next.isProject = false;
         if (const Document* shown = m_tabs.current()) next.focusOn(shown->path());
     });
-    emit projectChanged();
 }
 
 std::vector<Project> ProjectSession::editedForms() const {
     std::vector<Project> forms;
-    for (const auto& [source, draft] : m_otherDrafts) {
-        if (!m_tabs.find(source)) continue;
-        Workspace there = m_workspace;
-        there.focusOn(source);
-        for (const Project& form : draft.editedForms()) forms.push_back(there.applyTo(form));
-    }
-    if (m_workspace.mainFile().empty()) return forms;
-    for (const Project& form : m_draft.editedForms()) forms.push_back(m_workspace.applyTo(form));
-    if (!m_draft.isEdited() && (!forms.empty() || m_workspace.hasTypedChoices()))
-        forms.push_back(m_workspace.applyTo({.launches = {{m_workspace.kernel}}}));
+    const auto add = [&](const SourceSetup& setup) {
+        std::ranges::move(setup.editedForms(), std::back_inserter(forms));
+        // A form that only names its kernel carries the prototype and the options.
+        if (!setup.draft.isEdited()) forms.push_back(setup.workspace.applyTo({.launches = {{setup.workspace.kernel}}}));
+    };
+    for (const auto& [source, setup] : m_parked)
+        if (m_setUpHere.contains(source)) add(setup);
+    if (m_workspace.isProject || subject().empty()) return forms;
+    if (!forms.empty() || m_setUpHere.contains(subject())) add({m_workspace, m_draft});
     return forms;
+}
+
+bool ProjectSession::isKept(const Project& form) const {
+    const std::string source = form.sources.empty() ? form.ptx : form.sources.front();
+    return QFileInfo(toQt(source)).isAbsolute() && !m_setUpHere.contains(source) &&
+           !m_store.read(source, kSetupPart).isEmpty();
 }
 
 void ProjectSession::restoreForm(const Project& form) {
     Workspace wanted = workspaceOf(form);
-    wanted.isProject = false;
-    change([&](Workspace& next) { next = wanted; });
-    m_draft.restore(form);
-    change([&](Workspace& next) { next.kernel = m_draft.currentKernel(); });
+    const bool isOlder = isKept(form);
+    change([&](Workspace& next) {
+        std::tie(next.source, next.linked) = std::tie(wanted.source, wanted.linked);
+        if (wanted.ptx || !next.isPtxPinned) std::tie(next.ptx, next.isPtxPinned) = std::pair(wanted.ptx, false);
+    });
+    if (!isOlder) {
+        m_draft.restore(form);
+        wanted.kernel = m_draft.currentKernel();
+        change([&](Workspace& next) { next.takeChoicesOf(wanted); });
+        keepSetup();
+    }
     openTabs();
     emit projectChanged();
 }

@@ -1,7 +1,6 @@
 #pragma once
 
-#include "workbench/project_draft.h"
-#include "workbench/workspace.h"
+#include "ui/session/source_setup.h"
 
 #include <QObject>
 
@@ -9,11 +8,13 @@ namespace wd::ui {
 
 class EditorTabs;
 class FileWatcher;
+class SourceStore;
 
 using SharedBuild = std::shared_ptr<const Build>;
 
 /// What the user is working on: the sources, the compiler's options and the launches. There always is a project; that
-/// of a bare source has no file, and follows the tab in front.
+/// of a bare source has no file, and follows the tab in front. Each source's setup is kept, and comes back with the
+/// source.
 class ProjectSession : public QObject {
     Q_OBJECT
 public:
@@ -23,13 +24,15 @@ public:
         std::vector<TextFile> texts; ///< These stand in for the files at their paths.
     };
 
-    ProjectSession(EditorTabs& tabs, FileWatcher& watcher, QObject* parent);
+    ProjectSession(EditorTabs& tabs, FileWatcher& watcher, SourceStore& store, QObject* parent);
 
     const Workspace& workspace() const { return m_workspace; }
     const ProjectDraft& draft() const { return m_draft; }
     /// The draft, with the workspace's files and options.
     Project project() const { return m_workspace.applyTo(m_draft.project()); }
     Snapshot snapshot() const;
+    /// The project's file, or else the bare source or PTX file. It is empty where nothing is open.
+    std::string subject() const { return m_workspace.isProject ? m_draft.project().path : m_workspace.mainFile(); }
 
     void change(const std::function<void(Workspace&)>& edit);
     /// The project's files and compiler options are the workspace's, and are edited with change().
@@ -45,6 +48,9 @@ public:
     /// Has a PTX file, or a pinned compile, stand in for the fresh compile until releasePtx().
     void usePtx(const TextFile& ptx, bool isPinned = false);
     void releasePtx();
+    /// Follows a file on disk, if it has a tab or is the PTX file.
+    void reload(const std::string& path);
+    void reloadTabs();
 
     /// Turns to a project from a file. It raises where one of the project's files is neither in a tab nor on disk.
     void adopt(const Project& opened);
@@ -52,10 +58,12 @@ public:
     void adoptSaved(const Project& saved);
     void closeProject();
 
-    /// The launch forms that the user has edited, of all open bare sources. The one in sight is last.
+    /// The forms of the open bare sources that the user has set up in this window. The one in sight is last.
     std::vector<Project> editedForms() const;
     /// Shows one of those forms again, with its source. It raises as adopt() does.
     void restoreForm(const Project& form);
+    /// Whether the store has a setup for the form's file, which is then at least as new as the form.
+    bool isKept(const Project& form) const;
 
 signals:
     void workspaceChanged();
@@ -67,16 +75,21 @@ signals:
 
 private:
     void takePtxFromTab(const std::string& path);
-    void followChoices(const Workspace& before);
+    void park(const Workspace& workspace);
+    void turnFrom(const Workspace& before);
+    void keepSetup();
+    void keepPinnedPtx();
+    void restorePinnedPtx();
     Workspace workspaceOf(const Project& project) const;
     void openTabs();
-    void reload(const std::string& path);
 
     EditorTabs& m_tabs;
     FileWatcher& m_watcher;
+    SourceStore& m_store;
     Workspace m_workspace;
     ProjectDraft m_draft;
-    std::map<std::string, ProjectDraft> m_otherDrafts;     ///< The drafts of the bare sources in other tabs.
+    std::map<std::string, SourceSetup> m_parked;           ///< The setups of the bare sources in other tabs.
+    std::set<std::string> m_setUpHere;                     ///< The sources whose setup has changed in this window.
     SharedBuild m_build = std::make_shared<const Build>(); ///< The build that the draft last followed.
 };
 

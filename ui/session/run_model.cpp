@@ -6,9 +6,10 @@ namespace wd::ui {
 
 using Purpose = RunRequest::Purpose;
 
-RunModel::RunModel(ProjectSession& session, BuildModel& builds, const DeviceModel& devices, RunController& controller,
-                   QObject* parent)
-    : QObject(parent), m_session(session), m_builds(builds), m_devices(devices), m_controller(controller) {
+RunModel::RunModel(ProjectSession& session, ProjectFile& projectFile, BuildModel& builds, const DeviceModel& devices,
+                   RunController& controller, QObject* parent)
+    : QObject(parent), m_session(session), m_projectFile(projectFile), m_builds(builds), m_devices(devices),
+      m_controller(controller) {
     const auto stopLiveRun = [this] {
         if (m_running.isLive()) m_controller.stop();
     };
@@ -17,11 +18,9 @@ RunModel::RunModel(ProjectSession& session, BuildModel& builds, const DeviceMode
     connect(&session, &ProjectSession::projectOpened, this, [this] { setLive(false); });
     connect(&controller, &RunController::finished, this, &RunModel::finish);
     connect(&builds, &BuildModel::planned, this, [this] {
-        if (const std::optional<RunRequest> waiting = std::exchange(m_waiting, std::nullopt))
-            run(*waiting);
-        else if (m_isLive && m_builds.isCurrent())
-            run({.purpose = Purpose::Live});
+        if (m_isLive && !m_waiting && m_builds.isCurrent()) run({.purpose = Purpose::Live});
     });
+    connect(&builds, &BuildModel::settled, this, &RunModel::startWaitingRun);
 }
 
 void RunModel::setLive(bool isLive) {
@@ -31,17 +30,24 @@ void RunModel::setLive(bool isLive) {
 }
 
 void RunModel::run(const RunRequest& request) {
-    if (!m_builds.isCurrent() || !m_devices.chosen()) {
-        m_waiting = request;
-        return;
-    }
+    if (!request.isLive()) emit requested();
+    m_waiting = request;
+    m_projectFile.reload();
+    m_session.reloadTabs();
+    m_builds.checkInputs();
+}
+
+void RunModel::startWaitingRun() {
+    if (!m_waiting || !m_devices.chosen()) return;
+    const RunRequest request = *std::exchange(m_waiting, std::nullopt);
     const Result<RunPlan>& plan = m_builds.planning().plan;
-    if (hasErrors(m_builds.build()->findings))
+    if (hasErrors(m_builds.build()->findings) || !m_projectFile.problems().empty())
         return emit refused(request, tr("correct the errors in Problems first."));
     if (!plan && request.isLive()) return emit refused(request, toQt(plan.error().message));
     if (plan && request.purpose == Purpose::Debug) return emit readyToDebug();
 
     m_running = request;
+    m_runningOrigin = ResultOrigin::now(m_session, m_builds);
     const bool isObserved = request.options.sanitize || request.options.profile;
     // A comparison happens inside one worker, so it takes the CPU device of the GPU's machine.
     const bool isOnCpu = isObserved || request.purpose == Purpose::CompareOnCpu;
@@ -53,7 +59,12 @@ bool RunModel::hasRunAllSteps() const {
     return m_report.plan && m_report.hasOutputs && m_report.stepsDone == m_report.plan->steps.size();
 }
 
+bool RunModel::isOfPresentBuild() const {
+    return m_origin.comparedWith(ResultOrigin::now(m_session, m_builds)) < ResultOrigin::Staleness::OlderBuild;
+}
+
 void RunModel::finish(const RunReport& report) {
+    m_origin = m_runningOrigin;
     m_request = std::exchange(m_running, {});
     m_report = report;
     emit finished(m_report);

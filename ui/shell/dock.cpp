@@ -1,5 +1,6 @@
 #include "ui/shell/dock.h"
 
+#include "ui/common/theme.h"
 #include "ui/common/widgets.h"
 
 #include <QStyleOption>
@@ -24,14 +25,20 @@ protected:
 
 Dock::Dock(QWidget* panel, const QString& id, const QString& name, Area home, Presence presence, QWidget* parent)
     : QDockWidget(name, parent), m_panel(panel), m_name(name), m_home(home), m_presence(presence),
-      m_ownTab(new QTabBar) {
+      m_ownTab(new QTabBar), m_notice(plainLabel(id + "Notice")) {
     setObjectName(id);
     setFeatures(NoDockWidgetFeatures);
     if (panel->accessibleName().isEmpty()) panel->setAccessibleName(name);
 
     auto* page = new Page;
-    page->setLayout(row({panel}));
-    page->layout()->setContentsMargins(2, 1, 2, 2);
+    QVBoxLayout* layout = column(page);
+    layout->setContentsMargins(2, 1, 2, 2);
+    layout->setSpacing(0);
+    layout->addWidget(panel, 1);
+    layout->addWidget(m_notice);
+    m_notice->setMargin(3);
+    setTextColour(m_notice, theme().warning);
+    setNotice({});
     // This replaces the minimum that the contents ask for, so that no panel pushes the window off a small screen.
     page->setMinimumSize(120, 30);
     setWidget(page);
@@ -41,6 +48,11 @@ Dock::Dock(QWidget* panel, const QString& id, const QString& name, Area home, Pr
     titleBarWidget()->setLayout(row({m_ownTab}));
     connect(this, &QWidget::windowTitleChanged, this, [this] { m_ownTab->setTabText(0, windowTitle()); });
     connect(this, &QDockWidget::visibilityChanged, panel, &QWidget::setVisible);
+}
+
+void Dock::setNotice(const QString& text) {
+    m_notice->setText(text.isEmpty() ? text : "⚠ " + text);
+    m_notice->setVisible(!text.isEmpty());
 }
 
 Dock* Dock::at(const QTabBar& bar, int index) {

@@ -4,6 +4,7 @@
 
 #include <QDockWidget>
 
+class QLabel;
 class QTabBar;
 
 namespace wd::ui {
@@ -27,6 +28,9 @@ public:
     /// Qt gives tabs only to several docks in one place. A dock that is alone shows this bar, with its one tab.
     QTabBar* ownTab() const { return m_ownTab; }
 
+    /// Shows a warning under the panel, or with no text takes it away.
+    void setNotice(const QString& text);
+
     /// The dock that a tab stands for, in one of Qt's bars or in a dock's own.
     static Dock* at(const QTabBar& bar, int index);
 
@@ -36,6 +40,7 @@ private:
     Area m_home;
     Presence m_presence;
     QTabBar* m_ownTab;
+    QLabel* m_notice;
 };
 
 } // namespace wd::ui

@@ -22,6 +22,7 @@ public:
     /// Takes away the tab of a panel that appears when used.
     void dismiss(QWidget* panel);
     void setTitle(QWidget* panel, const QString& title);
+    void setNotice(QWidget* panel, const QString& text) { dockOf(panel)->setNotice(text); }
     bool isOpen(const QWidget* panel) const { return m_open.contains(dockOf(panel)); }
     /// Whether revealing a panel would cover the one that has the keyboard.
     bool wouldCoverKeyboard(const QWidget* panel) const;

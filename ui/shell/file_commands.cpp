@@ -32,11 +32,11 @@ FileCommands::FileCommands(QWidget& window, EditorTabs& tabs, ProjectSession& se
         QSettings().setValue(kRecentFilesKey, all.mid(0, kMostRecentFiles));
         emit recentFilesChanged();
     });
-    connect(&projectFile, &ProjectFile::reloadFailed, this,
-            [this](const Finding& finding) { showProblem(&m_window, finding); });
+    connect(&projectFile, &ProjectFile::needsConsent, this, [this] { openProject(std::string(m_projectFile.path())); });
     connect(&projectFile, &ProjectFile::conflicted, this, [this] {
-        ask(tr("The project has changed on disk, and here too."), tr("Take the File's"), tr("Keep Mine"),
-            [this] { showIfFailed(&m_window, m_projectFile.open(m_projectFile.path())); });
+        ask(
+            tr("The project has changed on disk, and here too."), tr("Take the File's"), tr("Keep Mine"),
+            [this] { openProject(std::string(m_projectFile.path())); }, [this] { m_projectFile.keepOverDisk(); });
     });
 }
 
@@ -45,12 +45,13 @@ QStringList FileCommands::recentFiles() {
 }
 
 void FileCommands::ask(const QString& question, const QString& yes, const QString& no,
-                       const std::function<void()>& onYes) {
+                       const std::function<void()>& onYes, const std::function<void()>& onNo) {
     QMessageBox* box = questionBox(&m_window, question, QMessageBox::Yes | QMessageBox::No);
     box->button(QMessageBox::Yes)->setText(yes);
     box->button(QMessageBox::No)->setText(no);
     box->setDefaultButton(QMessageBox::No);
     connect(box->button(QMessageBox::Yes), &QPushButton::clicked, this, onYes);
+    connect(box->button(QMessageBox::No), &QPushButton::clicked, this, onNo);
     box->open();
 }
 
@@ -73,7 +74,7 @@ void FileCommands::openProject(const std::string& path) {
 void FileCommands::newKernel(const std::string& name, const std::string& text) {
     settleProject([=, this] {
         if (m_session.workspace().isProject) m_session.closeProject();
-        m_session.releasePtx();
+        if (!m_session.workspace().pinnedPtx()) m_session.releasePtx();
         for (Document* document : m_tabs.documents())
             if (!document->isOnDisk() && !document->isModified()) m_tabs.requestClose(document);
         m_tabs.create(name, text);
@@ -114,8 +115,15 @@ void FileCommands::saveSources(const std::function<void()>& then) {
 }
 
 void FileCommands::write(const std::string& path, const std::function<void()>& then) {
-    const Result<void> saved =
-        m_projectFile.isModified() || path != m_projectFile.path() ? m_projectFile.save(path) : Result<void>();
+    const bool isOwnFile = path == m_projectFile.path();
+    const bool hasChanges = m_projectFile.isModified() || !m_projectFile.problems().empty();
+    if (isOwnFile && hasChanges && m_projectFile.isBehindDisk())
+        return ask(tr("%1 has changed on disk. Saving replaces those changes.").arg(toQt(fileNameOf(path))),
+                   tr("Replace the File"), tr("Cancel"), [this, path, then] {
+                       m_projectFile.keepOverDisk();
+                       write(path, then);
+                   });
+    const Result<void> saved = hasChanges || !isOwnFile ? m_projectFile.save(path) : Result<void>();
     showIfFailed(&m_window, saved);
     if (saved && then) then();
 }

@@ -32,7 +32,9 @@ private:
     void openProject(const std::string& path);
     void saveSources(const std::function<void()>& then);
     void write(const std::string& path, const std::function<void()>& then);
-    void ask(const QString& question, const QString& yes, const QString& no, const std::function<void()>& onYes);
+    void ask(
+        const QString& question, const QString& yes, const QString& no, const std::function<void()>& onYes,
+        const std::function<void()>& onNo = [] {});
 
     QWidget& m_window;
     EditorTabs& m_tabs;

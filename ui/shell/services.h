@@ -4,6 +4,7 @@
 #include "ui/session/file_watcher.h"
 #include "ui/session/findings_model.h"
 #include "ui/session/fix_stack.h"
+#include "ui/session/source_store.h"
 #include "ui/shell/action_registry.h"
 #include "ui/shell/dock_manager.h"
 #include "ui/shell/file_commands.h"
@@ -28,13 +29,14 @@ struct Services : QObject {
     QStackedWidget& pages = *new QStackedWidget;
 
     FileWatcher watcher{this};
-    ProjectSession session{tabs, watcher, this};
+    SourceStore store{this};
+    ProjectSession session{tabs, watcher, store, this};
     ProjectFile projectFile{session, tabs, watcher, this};
     BuildModel builds{session, tabs, watcher, this};
     FixStack fixes{session, builds, tabs, this};
     RunController controller{this};
     DeviceModel devices{session, controller, this};
-    RunModel runs{session, builds, devices, controller, this};
+    RunModel runs{session, projectFile, builds, devices, controller, this};
     DebugModel debugger{builds, controller, this};
     FindingsModel findings{builds, runs, debugger, this};
 

@@ -25,6 +25,7 @@ CompilerPanel::CompilerPanel(QWidget* parent)
     m_backend->addItems({tr("Automatic"), "NVRTC", "nvcc"});
     m_options->setObjectName("options");
     m_options->setPlaceholderText("-DN=16 -I\"my headers\" --use_fast_math");
+    m_hostCompiler->setObjectName("hostCompiler");
     m_hostCompiler->setAccessibleName(tr("Host compiler"));
     m_hostCompiler->setPlaceholderText(tr("nvcc's host compiler (-ccbin)"));
     m_log->setObjectName("compilerLog");
@@ -50,8 +51,8 @@ CompilerPanel::CompilerPanel(QWidget* parent)
     layout->addLayout(copies);
 
     connect(m_backend, &QComboBox::activated, this, &CompilerPanel::edited);
-    connect(m_options, &QLineEdit::editingFinished, this, &CompilerPanel::edited);
-    connect(m_hostCompiler, &QLineEdit::editingFinished, this, &CompilerPanel::edited);
+    for (const QLineEdit* field : {m_options, m_hostCompiler})
+        connect(field, &QLineEdit::editingFinished, this, &CompilerPanel::finishTyping);
     connect(m_verbose, &QCheckBox::clicked, this, &CompilerPanel::edited);
 }
 
@@ -65,10 +66,20 @@ void CompilerPanel::showCompilation(const Compilation& compilation, const Worksp
     m_log->setPlainText(toQt(join(parts, "\n") + "\n\n" + compilation.log).trimmed());
 }
 
+bool CompilerPanel::isTyping() const {
+    return m_options->isModified() || m_hostCompiler->isModified();
+}
+
+void CompilerPanel::finishTyping() {
+    if (!isTyping()) return;
+    for (QLineEdit* field : {m_options, m_hostCompiler}) field->setModified(false);
+    emit edited();
+}
+
 void CompilerPanel::showOptions(const CompileOptions& options) {
     CompileOptions typed = options;
     applyTo(typed);
-    if (typed == options || m_options->hasFocus() || m_hostCompiler->hasFocus()) return;
+    if (typed == options || isTyping()) return;
     QStringList words;
     const auto add = [&](const std::string& word) {
         // As QProcess::splitCommand() reads them.
@@ -79,6 +90,8 @@ void CompilerPanel::showOptions(const CompileOptions& options) {
     for (const std::string& folder : options.includeFolders) add("-I" + folder);
     std::ranges::for_each(options.extra, add);
     m_options->setText(words.join(' '));
+    m_hostCompiler->setText(toQt(options.hostCompiler));
+    m_verbose->setChecked(options.verbose);
     m_backend->setCurrentIndex(static_cast<int>(options.backend));
 }
 

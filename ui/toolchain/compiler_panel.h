@@ -19,6 +19,8 @@ public:
 
     void showCompilation(const Compilation& compilation, const Workspace& workspace);
     void showOptions(const CompileOptions& options);
+    /// Has a field take effect that has been typed in but not yet left.
+    void finishTyping();
     /// Copies what this panel sets.
     void applyTo(CompileOptions& options) const;
 
@@ -26,6 +28,8 @@ signals:
     void edited();
 
 private:
+    bool isTyping() const;
+
     QComboBox* m_backend;
     QLineEdit* m_options;
     QLineEdit* m_hostCompiler;

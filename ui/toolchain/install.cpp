@@ -15,8 +15,10 @@ namespace {
 void addCompilerPanel(Services& services) {
     auto* panel = new CompilerPanel;
     services.docks.add(panel, "compiler", tr("Compiler"), Area::Code);
+    QObject::connect(&services.session, &ProjectSession::workspaceChanged, panel,
+                     [&services, panel] { panel->showOptions(services.session.workspace().options); });
+    QObject::connect(&services.runs, &RunModel::requested, panel, &CompilerPanel::finishTyping);
     QObject::connect(&services.builds, &BuildModel::built, panel, [&services, panel] {
-        panel->showOptions(services.session.workspace().options);
         panel->showCompilation(services.builds.build()->compilation, services.session.workspace());
     });
     QObject::connect(panel, &CompilerPanel::edited, &services, [&services, panel] {

@@ -1,7 +1,7 @@
 // Timing, occupancy and sweeps.
 #include "ui/common/qt_text.h"
 #include "ui/common/theme.h"
-#include "ui/shell/services.h"
+#include "ui/shell/stale_notice.h"
 #include "ui/tuning/occupancy_panel.h"
 #include "ui/tuning/sweep_panel.h"
 #include "ui/tuning/timing_panel.h"
@@ -12,7 +12,7 @@ namespace {
 void addTiming(Services& services) {
     auto* everyRun = new QAction(tr("Measure &Every Run"));
     everyRun->setCheckable(true);
-    TimingPanel& panel = *new TimingPanel(everyRun);
+    TimingPanel& panel = *new TimingPanel(everyRun, services.store);
     services.docks.add(&panel, "timing", tr("Timing"), Area::UnderEditor, Presence::WhenUsed);
     QAction* measure = services.actions.add({"run.tuning", "measure", tr("&Measure"), "Ctrl+T", icon("timer")}, [&] {
         services.docks.reveal(&panel);
@@ -30,9 +30,15 @@ void addTiming(Services& services) {
     QObject::connect(everyRun, &QAction::toggled, &services, applyOptions);
     QObject::connect(&panel, &TimingPanel::runOptionsChanged, &services, applyOptions);
     QObject::connect(&panel, &TimingPanel::measureRequested, measure, &QAction::trigger);
+    StaleNotice& notice = *new StaleNotice(services, panel, tr("The last measurement is"));
     QObject::connect(&services.runs, &RunModel::finished, &panel, [&](const RunReport& report) {
-        if (report.times && report.plan->options.measure) panel.addRun(report, services.builds.build()->kernels);
+        if (!report.times || !report.plan->options.measure) return;
+        const ResultOrigin& origin = services.runs.origin();
+        panel.addRun(report, origin.build->kernels, origin.file);
+        notice.setOrigin(origin);
     });
+    QObject::connect(&services.session, &ProjectSession::workspaceChanged, &panel,
+                     [&] { panel.recall(services.session.workspace().mainFile()); });
 }
 
 void addOccupancy(Services& services) {
@@ -47,9 +53,24 @@ void addSweep(Services& services) {
     SweepPanel& panel = *new SweepPanel(services.session, services.builds);
     services.docks.add(&panel, "sweep", tr("Sweep"), Area::UnderEditor, Presence::WhenUsed);
     services.actions.add({"run.tuning", "sweep", tr("S&weep")}, [&] { services.docks.focusOn(&panel); });
+    // A sweep varies the launch and the macros by itself, so only other sources make its results stale.
+    const auto swept = std::make_shared<std::optional<ResultOrigin>>();
+    QObject::connect(&services.builds, &BuildModel::built, &panel, [&, swept] {
+        if (!*swept) return;
+        const auto& [file, build, project] = **swept;
+        const bool isOtherFile = file != services.session.workspace().mainFile();
+        panel.setMayApply(!isOtherFile);
+        services.docks.setNotice(
+            &panel, isOtherFile ? tr("These trials are from another file, %1.").arg(toQt(fileNameOf(file)))
+                    : build->inputs != services.builds.build()->inputs ? tr("These trials are from older sources.")
+                                                                       : QString());
+    });
     QObject::connect(&panel, &SweepPanel::applied, &services, [&] { services.runs.run(); });
-    QObject::connect(&panel, &SweepPanel::startRequested, &services, [&] {
+    QObject::connect(&panel, &SweepPanel::startRequested, &services, [&, swept] {
         if (!services.devices.chosen()) return;
+        *swept = ResultOrigin::now(services.session, services.builds);
+        services.docks.setNotice(&panel, {});
+        panel.setMayApply(true);
         services.controller.releaseSlurmJob();
         ProjectSession::Snapshot now = services.session.snapshot();
         panel.start(

@@ -211,7 +211,13 @@ void SweepPanel::setSweeping(bool isSweeping) {
     showProgress();
 }
 
+void SweepPanel::setMayApply(bool mayApply) {
+    m_mayApply = mayApply;
+    m_apply->setEnabled(chosenTrial() != nullptr);
+}
+
 const Trial* SweepPanel::chosenTrial() const {
+    if (!m_mayApply) return nullptr;
     const std::optional<std::size_t> chosen = m_table->currentNumber();
     return chosen ? &m_results.trials.at(*chosen) : m_results.best();
 }

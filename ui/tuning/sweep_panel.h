@@ -27,6 +27,8 @@ public:
     void start(SweepJob job);
     const SweepResults& results() const { return m_results; }
     bool isSweeping() const { return m_isSweeping; }
+    /// The results of one file must not set the constants of another.
+    void setMayApply(bool mayApply);
 
 signals:
     void startRequested();
@@ -57,6 +59,7 @@ private:
     ChartView* m_chart;
     SweepResults m_results;
     bool m_isSweeping = false;
+    bool m_mayApply = true;
     QTimer m_refresh; ///< Quick trials are shown a few at a time.
     JobQueue m_counting;
     JobQueue m_sweeping;

@@ -4,6 +4,7 @@
 #include "ui/common/qt_text.h"
 #include "ui/common/theme.h"
 #include "ui/common/widgets.h"
+#include "ui/session/source_store.h"
 #include "ui/tuning/chart_view.h"
 #include "ui/tuning/figures_table.h"
 
@@ -14,6 +15,8 @@ namespace wd::ui {
 namespace {
 
 using Kind = History::Verdict::Kind;
+
+constexpr const char* kHistoryPart = "csv";
 
 std::string describe(const Measurement& launch) {
     std::vector<std::string> parts{launch.timeText(), launch.bandwidthText(), launch.flopsText(),
@@ -33,8 +36,8 @@ QIcon iconOf(Kind kind) {
 
 } // namespace
 
-TimingPanel::TimingPanel(QAction* everyRun)
-    : m_cache(new QComboBox), m_latest(plainLabel("latestTiming")),
+TimingPanel::TimingPanel(QAction* everyRun, SourceStore& store)
+    : m_store(store), m_cache(new QComboBox), m_latest(plainLabel("latestTiming")),
       m_table(new FiguresTable("history", tr("History of runs"))), m_chart(new ChartView(tr("Time of each run"))) {
     m_cache->setObjectName("cache");
     m_cache->setAccessibleName(tr("Cache"));
@@ -66,9 +69,11 @@ TimingPanel::TimingPanel(QAction* everyRun)
         if (m_history.entries().empty()) return;
         m_history.pin(m_table->currentNumber().value_or(m_history.entries().size() - 1));
         showHistory();
+        keep();
     });
     connect(&m_table->items(), &QStandardItemModel::itemChanged, this, [this](const QStandardItem* note) {
         m_history.annotate(FiguresTable::numberOf(note->index()), note->text().toStdString());
+        keep();
     });
     connect(m_chart, &ChartView::pointChosen, this, [this](int series, int index) {
         m_table->select(static_cast<std::size_t>(m_chart->chart().series[series].points[index].x()) - 1);
@@ -83,7 +88,8 @@ RunOptions TimingPanel::runOptions() const {
     return options;
 }
 
-void TimingPanel::addRun(const RunReport& report, std::span<const KernelSignature> kernels) {
+void TimingPanel::addRun(const RunReport& report, std::span<const KernelSignature> kernels, const std::string& source) {
+    recall(source);
     const std::vector<Measurement> launches = measurementsOf(report, kernels);
     m_latest->setText(toQt(join(launches, "\n", describe)));
     History::Entry entry = historyEntryOf(report, launches);
@@ -92,6 +98,29 @@ void TimingPanel::addRun(const RunReport& report, std::span<const KernelSignatur
     addRow(m_history.entries().size() - 1);
     m_table->scrollToBottom();
     showChart();
+    m_sources.push_back(source);
+    keep();
+}
+
+void TimingPanel::recall(const std::string& source) {
+    if (std::ranges::count(m_sources, source) > 0) return;
+    const Result<History> kept = History::fromCsv({source, m_store.read(source, kHistoryPart).toStdString()});
+    if (!kept || kept->entries().empty()) return;
+    if (m_sources.empty()) m_history.pin(kept->baseline());
+    for (const History::Entry& run : kept->entries()) m_history.add(run);
+    m_sources.resize(m_history.entries().size(), source);
+    showHistory();
+}
+
+void TimingPanel::keep() {
+    std::map<std::string, History> bySource;
+    for (std::size_t i = 0; i < m_sources.size(); ++i) {
+        History& own = bySource[m_sources[i]];
+        if (i == m_history.baseline()) own.pin(own.entries().size());
+        own.add(m_history.entries()[i]);
+    }
+    for (const auto& [source, own] : bySource)
+        m_store.write(source, kHistoryPart, QByteArray::fromStdString(own.toCsv()));
 }
 
 void TimingPanel::addRow(std::size_t index) {
@@ -140,9 +169,22 @@ void TimingPanel::open() {
     askFilesToOpen(this, tr("Open a History"), tr("CSV (*.csv)"), [this](const QString& path) {
         Result<History> earlier = readTextFile(path.toStdString()).and_then(History::fromCsv);
         if (!earlier) return showProblem(this, earlier.error());
-        const std::string savedUntil = earlier->entries().empty() ? "" : earlier->entries().back().when;
-        for (const History::Entry& run : m_history.entries())
-            if (run.when > savedUntil) earlier->add(run);
+        // A run that is also in the file is listed once. Every other run stays.
+        std::vector<std::string> sources(earlier->entries().size());
+        for (std::size_t i = 0; i < m_sources.size(); ++i) {
+            const History::Entry& run = m_history.entries()[i];
+            const auto isSame = [&](const History::Entry& saved) {
+                return saved.when == run.when && saved.kernel == run.kernel &&
+                       std::abs(saved.medianMs - run.medianMs) <= 1e-5 * run.medianMs;
+            };
+            const auto index =
+                static_cast<std::size_t>(std::ranges::find_if(earlier->entries(), isSame) - earlier->entries().begin());
+            if (index == sources.size()) earlier->add(run);
+            if (!run.note.empty()) earlier->annotate(index, run.note);
+            sources.resize(earlier->entries().size());
+            sources[index] = m_sources[i];
+        }
+        m_sources = std::move(sources);
         m_history = std::move(*earlier);
         showHistory();
     });
