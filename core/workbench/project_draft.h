@@ -18,15 +18,15 @@ public:
     /// The launch that the form shows. There always is one.
     std::size_t current() const { return std::min(m_current, project().launches.size() - 1); }
     void select(std::size_t launch) { m_current = launch; }
-    /// Its kernel, as a build is asked for it.
+    /// Returns that launch's kernel, by the name under which a build is asked for it.
     std::string currentKernel() const;
-    /// For each launch; null where the build has none of that name.
+    /// Returns the kernel of each launch, or null where the build has none of that name.
     std::vector<const KernelSignature*> kernelsIn(const Build& build) const;
 
     void follow(const Build& build);
     /// Shows a launch of this kernel, or else gives the present launch this kernel.
     void chooseKernel(const std::string& name, const Build& build);
-    /// After the present one, and like it.
+    /// Adds a copy of the present launch after it.
     void addLaunch();
     void removeLaunch();
     /// Gives a line of the present launch a file. Sizes that were guessed then follow the file's.
@@ -37,7 +37,7 @@ public:
     /// The present form now holds the user's work, and not only guesses.
     void markEdited() { m_state.isEdited = true; }
     bool isEdited() const { return m_state.isEdited; }
-    /// Of all the source's kernels. The present form, if it is among them, is last.
+    /// Returns the edited forms of all the source's kernels. The present form, if it is among them, is last.
     std::vector<Project> editedForms() const;
     /// Shows one of those again, and puts the present one aside for its kernel. One that only names its kernel is
     /// guessed anew.
@@ -46,7 +46,7 @@ public:
 private:
     struct State {
         Project project;
-        Project guessed; ///< Those parts that were guessed, as they were.
+        Project guessed; ///< It holds the parts that were guessed, as they were then.
         bool isEdited = false;
         bool isRestored = false; ///< Its guesses are not known until its kernel is built.
     };
@@ -60,7 +60,7 @@ private:
     State m_state;
     std::size_t m_current = 0;
     std::map<std::string, State> m_otherKernels;
-    std::vector<std::string> m_lastFields; ///< Of the kernel in the form.
+    std::vector<std::string> m_lastFields; ///< These are the fields of the kernel in the form.
     std::set<std::string> m_seenFields;
     std::map<std::pair<std::size_t, std::string>, std::string> m_setAside; ///< Arguments whose parameter is gone.
 };

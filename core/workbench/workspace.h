@@ -21,7 +21,7 @@ struct Workspace {
     void focusOn(const std::string& path);
     void forget(const std::string& path);
     bool compiles(const std::string& path) const { return path == source || std::ranges::count(linked, path) > 0; }
-    /// The source, or else the PTX file. Empty where there is neither.
+    /// Returns the source, or else the PTX file. The path is empty where there is neither.
     std::string mainFile() const { return source.empty() && ptx && !isPtxPinned ? ptx->path : source; }
     std::optional<TextFile> pinnedPtx() const { return isPtxPinned ? ptx : std::nullopt; }
     /// Copies the kernel, the prototype, MATLAB's rules and the compiler's settings. The files and the device stay.
@@ -32,9 +32,9 @@ struct Workspace {
     void revert(const Workspace& before, const Workspace& after);
     BuildRequest requestFor(std::span<const TextFile> openFiles) const;
 
-    /// With a project's files and options, less its PTX's text. What belongs to this machine stays.
+    /// Takes a project's files and options, but not its PTX's text. What belongs to this machine stays.
     Workspace openedFrom(const Project& project) const;
-    /// The project with these files and options.
+    /// Returns the project with the workspace's files and options.
     Project applyTo(Project project) const;
 
     bool operator==(const Workspace&) const = default;

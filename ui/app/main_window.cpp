@@ -3,12 +3,12 @@
 #include "ui/app/features.h"
 #include "ui/common/qt_text.h"
 #include "ui/common/theme.h"
+#include "ui/common/widgets.h"
 #include "ui/files/first_files.h"
 #include "ui/shell/services.h"
 
 #include <QCloseEvent>
 #include <QMenuBar>
-#include <QMessageBox>
 #include <QMimeData>
 #include <QScreen>
 #include <QSettings>
@@ -27,11 +27,8 @@ MainWindow::MainWindow(const QStringList& files) : m_services(std::make_unique<S
     toolbar->addActions(m_services->actions.actions(
         {"open", "save", "-", "choices", "-", "run", "stop", "runAsIType", "-", "checkForBugs", "profile", "debug"}));
     m_services->actions.add({"help.about", "about", tr("&About Warpdesk")}, [this] {
-        auto* box = new QMessageBox(QMessageBox::NoIcon, tr("About Warpdesk"),
-                                    tr("Warpdesk %1\nA workbench for CUDA kernels.").arg(WARPDESK_VERSION),
-                                    QMessageBox::Ok, this);
-        box->setAttribute(Qt::WA_DeleteOnClose);
-        box->open();
+        messageBox(this, QMessageBox::NoIcon, tr("Warpdesk %1\nA workbench for CUDA kernels.").arg(WARPDESK_VERSION))
+            ->open();
     });
 
     connect(&m_services->session, &ProjectSession::projectChanged, this, &MainWindow::showTitle);

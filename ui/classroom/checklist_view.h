@@ -12,7 +12,7 @@ class ChecklistView : public QTextBrowser {
 public:
     explicit ChecklistView(const QString& hint, QWidget* parent = nullptr);
 
-    /// Without one, it shows its hint. `note` stands after the headline.
+    /// Without a checklist, the view shows its hint. `note` stands after the headline.
     void showChecklist(std::optional<Checklist> checklist, const QString& note = {});
     const std::optional<Checklist>& checklist() const { return m_checklist; }
 
@@ -24,7 +24,7 @@ private:
 
     std::optional<Checklist> m_checklist;
     QString m_note;
-    std::vector<Location> m_places; ///< By the number in a link.
+    std::vector<Location> m_places; ///< A link holds an index into this list.
 };
 
 } // namespace wd::ui

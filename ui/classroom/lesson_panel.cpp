@@ -78,7 +78,7 @@ void LessonPanel::showLesson(const std::optional<Lesson>& lesson, bool hasSoluti
 }
 
 void LessonPanel::render() {
-    // Without HTML, so that <float> in a sentence stays text.
+    // HTML is switched off, so that <float> in a sentence stays text.
     m_text->document()->setMarkdown(m_markdown, QTextDocument::MarkdownFeatures(QTextDocument::MarkdownDialectGitHub) |
                                                     QTextDocument::MarkdownNoHTML);
     restyle(*m_text->document());

@@ -17,9 +17,9 @@ struct Lesson {
     QString text;
 };
 
-/// Nothing unless the folder holds a lesson.md and a project.
+/// Returns nothing unless the folder holds a lesson.md and a project.
 std::optional<Lesson> readLesson(const QString& folder);
-/// The teacher's first, and each folder's in the order of their names.
+/// Lists the teacher's lessons first, and those of each folder in the order of their names.
 std::vector<Lesson> findLessons();
 /// Remembers a lesson's folder, or a folder of lessons.
 Result<void> addLessonFolder(const QString& folder);

@@ -19,7 +19,7 @@ constexpr int kDetailRole = Qt::AccessibleDescriptionRole;
 constexpr int kPathRole = Qt::UserRole;
 constexpr int kPictureRole = Qt::UserRole + 1;
 
-/// A title over a line or more of detail, beside a picture where the list is a gallery.
+/// Draws a title over a line or more of detail, beside a picture where the list is a gallery.
 class CardDelegate : public QStyledItemDelegate {
 public:
     explicit CardDelegate(QListWidget* list) : QStyledItemDelegate(list), m_list(*list) {}

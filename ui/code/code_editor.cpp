@@ -19,7 +19,7 @@ namespace wd::ui {
 CodeEditor::CodeEditor(Language language, QWidget* parent) : QsciScintilla(parent), m_language(language) {
     setUtf8(true);
     setLexer(makeLexer(language, this));
-    SendScintilla(SCI_SETPROPERTY, "lexer.cpp.track.preprocessor", "0"); // It cannot see -D or headers.
+    SendScintilla(SCI_SETPROPERTY, "lexer.cpp.track.preprocessor", "0"); // The lexer cannot see -D or headers.
     setFrameShape(QFrame::NoFrame);
     setTabWidth(4);
     setIndentationsUseTabs(false);

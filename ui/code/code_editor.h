@@ -20,16 +20,15 @@ public:
     explicit CodeEditor(Language language, QWidget* parent = nullptr);
 
     Language language() const { return m_language; }
-    /// Breakpoints, the current line, counts and colour bands.
     LineMarks& marks() const { return *m_marks; }
 
     std::string contents() const;
-    /// Keeps the place in the text.
+    /// Replaces the text, and keeps the caret and the scroll position.
     void setContents(std::string_view text);
-    /// As one step of undo.
+    /// The replacement is one step of undo.
     void replaceRange(const Location& begin, const Location& end, std::string_view text);
 
-    /// Underlines those that are in `file`, and shows them when the pointer rests there.
+    /// Underlines the findings that are in `file`, and shows them when the pointer rests there.
     void showFindings(std::span<const Finding> findings, const std::string& file);
     bool isUnderlinedAt(const Location& place) const;
     /// Tints a range, or the line of `begin` where there is no end, and scrolls to it.
@@ -37,7 +36,7 @@ public:
     void clearHighlight();
     std::string highlightedText() const;
     void goTo(const Location& place);
-    /// Only where the line is out of sight.
+    /// Scrolls only if the line is out of sight.
     void scrollTo(int line);
 
     // A position counts bytes from 0, as in Scintilla. Lines count from 1, as in a Location.
@@ -45,10 +44,10 @@ public:
     Location placeOf(long position) const;
     long caret() const { return SendScintilla(SCI_GETCURRENTPOS); }
     int caretLine() const { return placeOf(caret()).line; }
-    /// -1 where there is no text at that point of the viewport.
+    /// Returns -1 where there is no text at that point of the viewport.
     long positionAt(const QPoint& point) const;
     QPoint pointOf(long position) const;
-    /// Without its end.
+    /// Returns the line without its line break.
     std::string lineText(int line) const;
     std::string textBetween(long begin, long end) const;
     void select(long begin, long end);
@@ -83,7 +82,7 @@ private:
     Language m_language;
     QWidget* m_bar = nullptr;
     LineMarks* m_marks = nullptr;
-    std::array<int, 3> m_underlines{}; ///< By severity.
+    std::array<int, 3> m_underlines{}; ///< The index is the severity.
     int m_highlight = 0;
     Span m_highlighted;
     Findings m_findings;

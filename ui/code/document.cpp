@@ -69,7 +69,7 @@ void Document::recover(const std::string& basis, const std::string& text) {
 }
 
 void Document::indentAfterKey(int letter) {
-    // Enough to hold the brace that a closing one belongs to.
+    // This is enough text to hold the brace that a closing one belongs to.
     constexpr long kMostBytesAbove = 64 << 10;
     if (letter != '\n' && letter != '{' && letter != '}') return;
     const int line = caretLine();

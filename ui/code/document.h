@@ -14,7 +14,7 @@ public:
     const std::string& path() const { return m_path; }
     bool isOnDisk() const { return m_isOnDisk; }
     TextFile file() const { return {m_path, contents()}; }
-    /// It has been edited, or its file is gone.
+    /// Returns whether the text has been edited, or its file is gone.
     bool hasUnsavedText() const { return isModified() || m_isFileGone; }
     /// The file's bytes when it was last read or written.
     const std::string& savedBytes() const { return m_savedBytes; }
@@ -24,19 +24,19 @@ public:
     void reload();
     /// Whether the file has changed since this text was made from it.
     bool isBehindDisk() const;
-    /// The two ends of a conflict. Undo brings back the text that the first replaces.
+    /// Either of these settles a conflict. Undo brings back the text that takeFromDisk() replaces.
     void takeFromDisk();
     void keepOverDisk();
     /// Puts back unsaved text, which was made from the bytes `basis`.
     void recover(const std::string& basis, const std::string& text);
 
-    /// On the selected lines.
+    /// Comments the selected lines out, or back in.
     void toggleComments();
 
 signals:
     void conflicted();
     void aboutToSave();
-    /// Of hasUnsavedText().
+    /// The answer of hasUnsavedText() has changed.
     void stateChanged();
 
 private:

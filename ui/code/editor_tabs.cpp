@@ -4,7 +4,6 @@
 #include "ui/common/qt_text.h"
 #include "ui/common/widgets.h"
 
-#include <QMessageBox>
 #include <QPushButton>
 
 namespace wd::ui {
@@ -65,12 +64,10 @@ Document* EditorTabs::recover(const TextFile& saved, bool isOnDisk, const std::s
 void EditorTabs::askAboutConflict(Document* document, const std::function<void()>& kept) {
     if (document->findChild<QMessageBox*>()) return;
     setCurrentWidget(document);
-    auto* box = new QMessageBox(
-        QMessageBox::Question, tr("Changed on Disk"),
+    QMessageBox* box = messageBox(
+        document, QMessageBox::Question,
         tr("Another program has changed %1, and you have edited it here.").arg(toQt(fileNameOf(document->path()))),
-        QMessageBox::NoButton, document);
-    box->setTextFormat(Qt::PlainText);
-    box->setAttribute(Qt::WA_DeleteOnClose);
+        QMessageBox::NoButton);
     box->setInformativeText(kept ? tr("Saving your text replaces the other changes.")
                                  : tr("If you load the file, Undo brings your text back."));
     QPushButton* load = box->addButton(tr("&Load the File"), QMessageBox::DestructiveRole);
@@ -139,12 +136,10 @@ void EditorTabs::settle(Document* document, const std::function<void()>& then) {
         return;
     }
     setCurrentWidget(document);
-    auto* box = new QMessageBox(QMessageBox::Question, tr("Unsaved Changes"),
-                                tr("Save the changes to %1?").arg(toQt(fileNameOf(document->path()))),
-                                QMessageBox::Save | QMessageBox::Discard | QMessageBox::Cancel, this);
-    box->setTextFormat(Qt::PlainText);
+    QMessageBox* box =
+        messageBox(this, QMessageBox::Question, tr("Save the changes to %1?").arg(toQt(fileNameOf(document->path()))),
+                   QMessageBox::Save | QMessageBox::Discard | QMessageBox::Cancel);
     box->setDefaultButton(QMessageBox::Save);
-    box->setAttribute(Qt::WA_DeleteOnClose);
     connect(box, &QDialog::finished, this, [=, this](int answer) {
         if (answer == QMessageBox::Save) save(document, then);
         if (answer == QMessageBox::Discard) then();

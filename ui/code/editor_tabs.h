@@ -20,7 +20,7 @@ public:
 
     /// Shows the file, and opens it first if need be.
     Result<Document*> open(const std::string& path);
-    /// A source that is not yet a file. `name` gets a number where it is taken.
+    /// Adds a source that is not yet a file. `name` gets a number where it is taken.
     Document* create(const std::string& name, const std::string& text, std::string_view extension = ".cu");
     /// Opens `saved`, which may be gone from the disk, with `text` as its unsaved edit.
     Document* recover(const TextFile& saved, bool isOnDisk, const std::string& text);

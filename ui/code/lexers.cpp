@@ -37,7 +37,7 @@ public:
 
 class AssemblyLexer : public QsciLexerCustom {
 public:
-    /// In the order of the pattern's groups.
+    /// The styles are in the order of the pattern's groups.
     enum Style : std::uint8_t { Plain, Aside, Opcode, Directive, Register, Number, Text, StyleCount };
 
     AssemblyLexer(Language language, QObject* parent) : QsciLexerCustom(parent), m_language(language) {}

@@ -30,7 +30,7 @@ enum Marker : std::uint8_t {
     CurrentLine,
 };
 
-/// Above those of any lexer.
+/// These style numbers lie above those of any lexer.
 constexpr int kFirstHeatStyle = 200;
 constexpr int kHeatSteps = 6;
 

@@ -15,8 +15,8 @@ class CodeEditor;
 struct LineCount {
     int line = 0;
     QString text;
-    double heat = 0; ///< From 0 to 1: how strongly it is coloured.
-    QString tip;     ///< Plain text.
+    double heat = 0; ///< The colour grows stronger from 0 to 1.
+    QString tip;     ///< The tip is plain text.
 };
 
 /// What an editor shows beside and behind whole lines. Lines count from 1, and marks move with their lines as the
@@ -31,9 +31,9 @@ public:
     /// Shows the margin in which a click toggles a breakpoint.
     void enableBreakpoints();
     void toggleBreakpoint(int line);
-    /// Ascending.
+    /// The lines are in ascending order.
     std::vector<int> breakpoints() const;
-    /// An arrow at the line that runs next, which is scrolled into view, and fainter ones where other threads wait.
+    /// Puts an arrow at the line that runs next and scrolls to it, and fainter arrows where other threads wait.
     /// Line 0 takes them away.
     void setCurrentLine(int line, std::span<const int> otherLines = {});
     int currentLine() const;
@@ -45,12 +45,12 @@ public:
     void setBands(const std::map<int, int>& numberByLine);
     /// The place in seriesColour() of a line's band, or -1.
     int bandAt(int line) const;
-    /// The lines that belong to what is selected in another view.
+    /// Marks the lines that belong to what is selected in another view.
     void setLinked(std::span<const int> lines);
     std::vector<int> linked() const;
     void setChanged(Change change, std::span<const int> lines);
 
-    /// Of all margins together.
+    /// Returns the width of all margins together.
     int width() const;
     QString tipAt(const QPoint& point) const;
     void applyAppearance();

@@ -21,7 +21,7 @@ public:
 
     Scheme scheme() const { return m_scheme; }
     void setScheme(Scheme scheme);
-    /// In points, added to the size of code in editors.
+    /// The zoom is in points, and is added to the size of code in editors.
     int codeZoom() const { return m_codeZoom; }
     void setCodeZoom(int points);
     bool isPresenting() const { return m_presentedPixels > 0; }

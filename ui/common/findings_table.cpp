@@ -88,7 +88,7 @@ void FindingsTable::showFindings(Findings findings) {
             button->setText(
                 plainCaption(fontMetrics().elidedText(label, Qt::ElideRight, 28 * fontMetrics().averageCharWidth())));
             button->setToolTip(plainTip(label.toStdString()));
-            // Queued, because what it does may replace this list, and the button with it.
+            // The connection is queued, because a click may replace this list, and the button with it.
             connect(button, &QToolButton::clicked, this, announce, Qt::QueuedConnection);
             layout->addWidget(button);
         };

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <QFileInfo>
+#include <QProcess>
 #include <QString>
 
 #include <string_view>
@@ -14,6 +15,13 @@ inline QString tr(const char* text) {
 
 inline QString toQt(std::string_view text) {
     return QString::fromUtf8(text.data(), static_cast<qsizetype>(text.size()));
+}
+
+/// Splits typed options at spaces that are outside double quotes.
+inline std::vector<std::string> splitWords(const QString& text) {
+    std::vector<std::string> words;
+    for (const QString& word : QProcess::splitCommand(text)) words.push_back(word.toStdString());
+    return words;
 }
 
 /// The path as the tabs spell it. Symbolic links stay as they are.

@@ -29,17 +29,17 @@ const Theme& theme();
 bool isDark();
 /// The present theme's counterpart of a colour from either theme. Any other colour stays as it is.
 QColor inTheme(const QColor& colour);
-/// For the lines of a plot, or anything else that is told apart by colour: Okabe and Ito's set, which repeats.
+/// Picks from Okabe and Ito's set, which repeats, for things that are told apart by colour, such as a plot's lines.
 QColor seriesColour(int index);
-/// The colour, faint enough to lie behind text.
+/// Makes the colour faint enough to lie behind text.
 QColor tint(QColor colour, int alpha = 45);
-/// The same, made opaque on the background of a view.
+/// Gives the same faint colour, but opaque on the background of a view.
 QColor wash(const QColor& colour, int alpha = 45);
 
 /// It has no size of its own, so a widget that takes it grows with the application's font.
 QFont codeFont();
 
-/// From resources/icons; by default in the colour of text. It is drawn anew for each size and theme.
+/// Loads an icon of resources/icons, by default in the colour of text. It is drawn anew for each size and theme.
 QIcon icon(const QString& name, const QColor& colour = {});
 QColor colourOf(ParamStatus status);
 QColor colourOf(Severity severity);

@@ -8,7 +8,6 @@
 #include <QBuffer>
 #include <QFileDialog>
 #include <QHelpEvent>
-#include <QMessageBox>
 #include <QPainter>
 #include <QToolTip>
 
@@ -185,12 +184,16 @@ void askToSaveAsPng(QWidget* view, const QString& name) {
                   });
 }
 
-void showProblem(QWidget* parent, const Finding& finding) {
-    auto* box = new QMessageBox(QMessageBox::Warning, "Warpdesk", toQt(finding.message + "\n\n" + finding.fix),
-                                QMessageBox::Ok, parent);
+QMessageBox* messageBox(QWidget* parent, QMessageBox::Icon sign, const QString& text,
+                        QMessageBox::StandardButtons buttons) {
+    auto* box = new QMessageBox(sign, "Warpdesk", text, buttons, parent);
     box->setTextFormat(Qt::PlainText);
     box->setAttribute(Qt::WA_DeleteOnClose);
-    box->open();
+    return box;
+}
+
+void showProblem(QWidget* parent, const Finding& finding) {
+    messageBox(parent, QMessageBox::Warning, toQt(finding.message + "\n\n" + finding.fix))->open();
 }
 
 } // namespace wd::ui

@@ -4,6 +4,7 @@
 
 #include <QBoxLayout>
 #include <QLabel>
+#include <QMessageBox>
 #include <QToolButton>
 
 #include <functional>
@@ -18,17 +19,17 @@ void setTextColour(QWidget* widget, const QColor& colour);
 
 /// Says what to do next, in the middle of a view that has no rows.
 void showWhenEmpty(QAbstractItemView* view, const QString& hint);
-/// The same for a widget that paints itself, from its paintEvent().
+/// Does the same for a widget that paints itself, from its paintEvent().
 void paintHint(QWidget* widget, const QString& hint);
-/// The same as a widget, to stand in for a panel's contents.
+/// Makes such a hint as a widget, to stand in for a panel's contents.
 QLabel* hintLabel(const QString& hint);
 
 /// A flat button with one of resources/icons. Without `text`, `tip` is also its accessible name.
 QToolButton* toolButton(const QString& objectName, const QString& iconName, const QString& text, const QString& tip);
 
-/// A row with no margins of its own.
+/// Makes a row with no margins of its own.
 QHBoxLayout* row(std::initializer_list<QWidget*> widgets, QWidget* stretched = nullptr);
-/// A panel's own layout.
+/// Gives a panel its layout.
 QVBoxLayout* column(QWidget* panel);
 /// Deletes the widgets in a layout, once control is back in the event loop.
 void clear(QLayout* layout);
@@ -41,6 +42,9 @@ void askFileToSave(QWidget* parent, const QString& title, const QString& suggest
 void askForFolder(QWidget* parent, const QString& title, const std::function<void(const QString&)>& then);
 /// Saves the widget as it is shown, at twice the size for sharp slides.
 void askToSaveAsPng(QWidget* view, const QString& name);
+/// Makes a box of plain text that deletes itself when it is closed. The caller opens it.
+QMessageBox* messageBox(QWidget* parent, QMessageBox::Icon sign, const QString& text,
+                        QMessageBox::StandardButtons buttons = QMessageBox::Ok);
 void showProblem(QWidget* parent, const Finding& finding);
 template <class T> void showIfFailed(QWidget* parent, const Result<T>& outcome) {
     if (!outcome) showProblem(parent, outcome.error());

@@ -26,7 +26,7 @@ void LaneModel::toggle(int row) {
 
 void LaneModel::replace(std::vector<LaneRow> rows, int laneCount) {
     std::vector<Shown> shown;
-    std::vector<std::string> parents; // Those that are unfolded.
+    std::vector<std::string> parents; // Only unfolded rows are listed.
     for (std::size_t i = 0; i < rows.size(); ++i) {
         if (rows[i].depth > parents.size()) continue;
         parents.resize(rows[i].depth);

@@ -27,7 +27,7 @@ public:
 
 private:
     struct Shown {
-        std::size_t index; ///< Into m_rows.
+        std::size_t index; ///< This is an index into m_rows.
         std::string path;
         bool hasParts;
 

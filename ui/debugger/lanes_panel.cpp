@@ -72,7 +72,7 @@ void LanesPanel::showState() {
 void LanesPanel::showView() {
     const QPoint scrolled(m_table->horizontalScrollBar()->value(), m_table->verticalScrollBar()->value());
     m_model->show(m_debugger.view());
-    // One width for all lanes, that of most values; a longer one is whole in its tooltip.
+    // All lanes get the width that most values need. A longer value is whole in its tooltip.
     std::vector<std::size_t> lengths{3};
     for (const LaneRow& row : m_debugger.view().rows)
         lengths.push_back(std::ranges::max(row.values, {}, &std::string::size).size());

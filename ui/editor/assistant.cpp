@@ -26,7 +26,7 @@ long wordEnd(const Document& document, long position) {
     return document.SendScintilla(Sci::SCI_WORDENDPOSITION, static_cast<unsigned long>(position), 1L);
 }
 
-/// Not in a comment, a literal or a directive.
+/// Returns whether the position is outside comments, literals and directives.
 bool isInCode(Document& document, long position) {
     document.recolor(static_cast<int>(document.positionOf({{}, document.caretLine()})), static_cast<int>(position + 1));
     constexpr std::array kStyles{QsciLexerCPP::Default, QsciLexerCPP::Identifier, QsciLexerCPP::Keyword,

@@ -21,12 +21,12 @@ public:
 
     void complete();
     void goToDefinition();
-    /// To where goToDefinition() came from.
+    /// Returns to where goToDefinition() came from.
     void goBack();
     void format();
 
 signals:
-    /// For the status bar.
+    /// The text is for the status bar.
     void remarked(const QString& text);
 
 protected:
@@ -61,7 +61,7 @@ private:
     CompletionList* m_list;
     QLabel* m_tip;
 
-    long m_wordStart = -1; ///< Of the word that m_completions are for, or have been asked for.
+    long m_wordStart = -1; ///< The word that is being completed starts here.
     std::optional<std::vector<Completion>> m_completions;
     bool m_wantsTip = false;
     std::vector<Location> m_wayBack;

@@ -15,7 +15,7 @@ class CompletionList : public QFrame {
 public:
     explicit CompletionList(QWidget* window);
 
-    /// Below `word`, or above it where there is no room. With no completions it hides.
+    /// Shows the list below `word`, or above it where there is no room. With no completions the list hides.
     void offer(std::span<const Completion> completions, const QRect& word);
     void moveBy(int rows);
     std::string chosen() const;

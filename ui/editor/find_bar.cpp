@@ -174,7 +174,7 @@ void FindBar::replaceAll() {
 }
 
 bool FindBar::focusNextPrevChild(bool next) {
-    // Past the editor, which keeps Tab for itself.
+    // The focus skips the editor, which keeps Tab for itself.
     QWidget* to = focusWidget();
     do to = next ? to->nextInFocusChain() : to->previousInFocusChain();
     while (!isAncestorOf(to) || !to->isVisibleTo(this) || (to->focusPolicy() & Qt::TabFocus) == 0);

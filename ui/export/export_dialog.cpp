@@ -22,7 +22,7 @@ ExportDialog::ExportDialog(Project project, std::vector<TextFile> texts, DeviceI
     setAttribute(Qt::WA_DeleteOnClose);
     resize(620, 340);
     m_target->setObjectName("exportHost");
-    // In the order of ExportTarget.
+    // The entries are in the order of ExportTarget.
     m_target->addItem(tr("MATLAB script for CUDAKernel"),
                       tr("A function that loads one .ptx with its prototype and calls feval, with the data as .mat. "
                          "CUDAKernel takes no structs."));

@@ -107,7 +107,7 @@ void Recovery::putBack(const UnsavedWork& work, std::set<std::string>& names) {
             names.insert(fileNameOf(form.saved.path.empty() ? m_session.workspace().mainFile() : form.saved.path));
             continue;
         }
-        // A file that it names is gone, say. Its text can still be read, mended and saved.
+        // A file that the form names may be gone. The form's text can still be read, corrected and saved.
         const std::string stem = std::filesystem::path(form.saved.path).stem().string();
         Document* document = m_tabs.create((stem.empty() ? "form" : stem) + "-recovered", {}, Project::kExtension);
         document->setContents(form.text);

@@ -29,9 +29,9 @@ struct UnsavedWork {
     /// them.
     UnsavedWork takeFormsReplacedBy(std::span<const std::string> files);
 
-    /// Empty where there is no work.
+    /// Returns no bytes where there is no work.
     QByteArray encode() const;
-    /// As much as is whole.
+    /// Reads the records that are whole.
     static UnsavedWork decode(const QByteArray& bytes);
 };
 

@@ -6,7 +6,6 @@
 
 #include <QComboBox>
 #include <QLineEdit>
-#include <QProcess>
 
 namespace wd::ui {
 namespace {
@@ -20,12 +19,10 @@ QComboBox* list(const QString& objectName, const QString& accessibleName, const 
     return box;
 }
 
-/// `options` with the words added; a -D replaces one of the same name.
+/// Adds the words to the options. A -D replaces one of the same name.
 CompileOptions withWords(CompileOptions options, const QString& text) {
-    std::vector<std::string> words;
-    for (const QString& word : QProcess::splitCommand(text)) words.push_back(word.toStdString());
     CompileOptions more;
-    setOptionWords(more, words);
+    setOptionWords(more, splitWords(text));
     const auto nameOf = [](const std::string& define) { return define.substr(0, define.find('=')); };
     std::erase_if(options.defines,
                   [&](const std::string& old) { return std::ranges::count(more.defines, nameOf(old), nameOf) > 0; });

@@ -36,7 +36,7 @@ private:
     QLineEdit* m_options;
     QLabel* m_summary;
     QLabel* m_hint;
-    std::array<ListingView*, 2> m_views; ///< For PTX and for SASS.
+    std::array<ListingView*, 2> m_views; ///< The first shows PTX, and the second SASS.
     std::shared_ptr<BuildClient> m_compiler = std::make_shared<BuildClient>();
     JobQueue m_jobs{kCompilerGracePeriod};
     SharedBuild m_build = std::make_shared<const Build>();

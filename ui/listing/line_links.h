@@ -23,7 +23,7 @@ public:
     /// The sources have moved on. The colours stay, so that typing does not make them flicker.
     void suspend();
     void setShowsBands(bool showsBands);
-    /// After a listing has been given new text.
+    /// Colours the lines again, after a listing has been given new text.
     void paint();
 
 private:
@@ -31,7 +31,7 @@ private:
 
     void follow(CodeEditor* editor);
     std::vector<CodeEditor*> editors() const;
-    /// For each line of an editor that has any, the source line that it is or came from.
+    /// Maps the lines of an editor to the source lines that they are, or came from.
     std::map<int, LineTable::Origin> originsIn(const CodeEditor& editor) const;
     void showSelection(CodeEditor& selected);
 

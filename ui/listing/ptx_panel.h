@@ -16,7 +16,7 @@ public:
     explicit PtxPanel(QWidget* parent = nullptr);
 
     ListingView* view() const { return m_view; }
-    /// Beside its own buttons.
+    /// Adds a button beside the panel's own.
     void addTool(QWidget* button);
     void showBuild(const Build& build, const Workspace& workspace);
 

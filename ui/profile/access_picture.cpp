@@ -16,7 +16,7 @@ void forEachLane(const WarpRequest& request, auto visit) {
         if (request.lanes >> lane & 1) visit(lane, request.addresses[lane]);
 }
 
-/// Only where it fits.
+/// Draws the text only where it fits.
 void label(QPainter& painter, const QRectF& box, const QString& text) {
     if (painter.fontMetrics().horizontalAdvance(text) <= box.width()) painter.drawText(box, Qt::AlignCenter, text);
 }
@@ -47,7 +47,7 @@ QRectF AccessPicture::boxOfLane(std::uint32_t lane) const {
 /// Sectors lie in the order of their addresses, with a gap wherever some are skipped.
 AccessPicture::Targets AccessPicture::paintSectors(QPainter& painter, const QRectF& area) const {
     constexpr double kGap = 0.25;
-    std::map<std::uint64_t, std::pair<double, int>> sectors; // The left edge in sectors, and the number.
+    std::map<std::uint64_t, std::pair<double, int>> sectors; // Each has its left edge and its number.
     forEachLane(*m_request, [&](std::uint32_t, std::uint64_t address) { sectors[address / kSectorBytes]; });
     double edge = 0;
     int count = 0;
@@ -77,7 +77,7 @@ AccessPicture::Targets AccessPicture::paintSectors(QPainter& painter, const QRec
     return targets;
 }
 
-/// A column for each bank, and a row for each wavefront.
+/// Draws a column for each bank, and a row for each wavefront.
 AccessPicture::Targets AccessPicture::paintBanks(QPainter& painter, const QRectF& area) const {
     const std::array<std::uint32_t, kWarpSize> wavefronts = m_request->wavefrontOfEachLane();
     const std::uint64_t rows = m_request->traffic().transactions;

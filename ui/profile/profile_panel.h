@@ -24,7 +24,7 @@ public:
     /// Stops following the caret, since the text has changed and its lines may have moved.
     void markOutdated() { m_isOutdated = true; }
     void chooseLine(const Location& where);
-    /// For the margin of a file's editor: the column by which the table is sorted, or else the instructions.
+    /// Gives a file's margin the column by which the table is sorted, or else the instructions.
     std::vector<LineCount> countsFor(const std::string& file) const;
 
 signals:

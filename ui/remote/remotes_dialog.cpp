@@ -11,7 +11,6 @@
 #include <QFormLayout>
 #include <QLineEdit>
 #include <QListWidget>
-#include <QProcess>
 #include <QProgressBar>
 #include <QPushButton>
 
@@ -118,9 +117,8 @@ void RemotesDialog::showChosen() {
 
 remote::Remote RemotesDialog::typed() const {
     const auto textOf = [](const QLineEdit* field) { return field->text().trimmed().toStdString(); };
-    remote::Remote machine{textOf(m_name), textOf(m_host), textOf(m_partition), {}, textOf(m_worker)};
-    for (const QString& option : QProcess::splitCommand(m_options->text()))
-        machine.slurmOptions.push_back(option.toStdString());
+    remote::Remote machine{textOf(m_name), textOf(m_host), textOf(m_partition), splitWords(m_options->text()),
+                           textOf(m_worker)};
     if (machine.name.empty()) machine.name = suggestedName(machine);
     return machine;
 }

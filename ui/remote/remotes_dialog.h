@@ -18,7 +18,7 @@ class RemotesDialog : public QDialog {
 public:
     explicit RemotesDialog(QWidget* parent);
 
-    /// For one that is already saved.
+    /// The machine must already be saved.
     void copyWorkerTo(const std::string& name);
 
 signals:

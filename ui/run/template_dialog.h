@@ -13,7 +13,7 @@ public:
     TemplateDialog(const KernelTemplate& pattern, QWidget* parent);
 
 signals:
-    /// "reduce<float, 256>"
+    /// The name is one such as "reduce<float, 256>".
     void instanceChosen(const QString& name);
 };
 

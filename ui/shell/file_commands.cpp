@@ -4,7 +4,6 @@
 #include "ui/common/qt_text.h"
 #include "ui/common/widgets.h"
 
-#include <QMessageBox>
 #include <QPushButton>
 #include <QSettings>
 
@@ -13,13 +12,6 @@ namespace {
 
 constexpr const char* kRecentFilesKey = "recentFiles";
 constexpr int kMostRecentFiles = 10;
-
-QMessageBox* questionBox(QWidget* parent, const QString& text, QMessageBox::StandardButtons buttons) {
-    auto* box = new QMessageBox(QMessageBox::Question, "Warpdesk", text, buttons, parent);
-    box->setTextFormat(Qt::PlainText);
-    box->setAttribute(Qt::WA_DeleteOnClose);
-    return box;
-}
 
 } // namespace
 
@@ -46,7 +38,7 @@ QStringList FileCommands::recentFiles() {
 
 void FileCommands::ask(const QString& question, const QString& yes, const QString& no,
                        const std::function<void()>& onYes, const std::function<void()>& onNo) {
-    QMessageBox* box = questionBox(&m_window, question, QMessageBox::Yes | QMessageBox::No);
+    QMessageBox* box = messageBox(&m_window, QMessageBox::Question, question, QMessageBox::Yes | QMessageBox::No);
     box->button(QMessageBox::Yes)->setText(yes);
     box->button(QMessageBox::No)->setText(no);
     box->setDefaultButton(QMessageBox::No);
@@ -83,8 +75,9 @@ void FileCommands::newKernel(const std::string& name, const std::string& text) {
 
 void FileCommands::settleProject(const std::function<void()>& then) {
     if (!m_projectFile.isModified()) return then();
-    QMessageBox* box = questionBox(&m_window, tr("Save the changes to %1?").arg(toQt(fileNameOf(m_projectFile.path()))),
-                                   QMessageBox::Save | QMessageBox::Discard | QMessageBox::Cancel);
+    QMessageBox* box = messageBox(&m_window, QMessageBox::Question,
+                                  tr("Save the changes to %1?").arg(toQt(fileNameOf(m_projectFile.path()))),
+                                  QMessageBox::Save | QMessageBox::Discard | QMessageBox::Cancel);
     connect(box->button(QMessageBox::Save), &QPushButton::clicked, this, [this, then] { saveProject(then); });
     connect(box->button(QMessageBox::Discard), &QPushButton::clicked, this, then);
     box->open();

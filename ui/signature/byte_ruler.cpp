@@ -9,7 +9,7 @@
 namespace wd::ui {
 namespace {
 
-// In lines of text.
+// These heights are in lines of text.
 constexpr double kBarHeight = 1.2;
 constexpr double kGapHeight = 0.6;
 

@@ -34,7 +34,7 @@ private:
         std::uint64_t sizeBytes = 0;
         QString label;
         ParamStatus status = ParamStatus::Ok;
-        std::vector<CField> fields; ///< Of a struct passed by value.
+        std::vector<CField> fields; ///< Only a struct that is passed by value has fields.
     };
 
     QRectF rectOf(Side side, std::uint64_t offsetBytes, std::uint64_t sizeBytes) const;
@@ -43,7 +43,7 @@ private:
     void paintFields(QPainter& painter, const Piece& piece, const QColor& colour) const;
     void paintScale(QPainter& painter) const;
 
-    std::vector<Piece> m_pieces; ///< A row's two are neighbours.
+    std::vector<Piece> m_pieces; ///< The two pieces of a row are neighbours.
     std::array<std::uint64_t, 2> m_lengthBytes{};
     int m_currentRow = -1;
 };

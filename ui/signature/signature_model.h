@@ -32,7 +32,7 @@ private:
         std::size_t parent = 0;
         int position = 0;
         const SignatureRow* row = nullptr;
-        const CField* field = nullptr; ///< For a struct's field.
+        const CField* field = nullptr; ///< It is set for a struct's field.
         std::uint64_t offsetBytes = 0;
         std::vector<std::size_t> children;
     };

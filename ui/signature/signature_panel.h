@@ -25,13 +25,13 @@ public:
 
     void showBuild(const Build& build, const Workspace& workspace);
     void showChoices(const Workspace& workspace);
-    /// The values now in the launch form.
+    /// Takes the values that the launch form has now.
     void setArguments(std::vector<Value> arguments);
 
 signals:
     void prototypeEdited(const QString& text);
     void matlabToggled(bool on);
-    /// Either may be null.
+    /// Either parameter may be null.
     void rowChosen(const wd::CField* declared, const wd::PtxParam* actual);
     void quickFixChosen(const wd::QuickFix& quickFix);
 

@@ -12,7 +12,6 @@
 #include <QFormLayout>
 #include <QLineEdit>
 #include <QPlainTextEdit>
-#include <QProcess>
 #include <QPushButton>
 
 namespace wd::ui {
@@ -82,7 +81,7 @@ void CompilerPanel::showOptions(const CompileOptions& options) {
     if (typed == options || isTyping()) return;
     QStringList words;
     const auto add = [&](const std::string& word) {
-        // As QProcess::splitCommand() reads them.
+        // The quotes are those that QProcess::splitCommand() reads.
         const QString text = toQt(word).replace('"', R"(""")");
         words << (text.contains(' ') ? '"' + text + '"' : text);
     };
@@ -96,9 +95,7 @@ void CompilerPanel::showOptions(const CompileOptions& options) {
 }
 
 void CompilerPanel::applyTo(CompileOptions& options) const {
-    std::vector<std::string> words;
-    for (const QString& word : QProcess::splitCommand(m_options->text())) words.push_back(word.toStdString());
-    setOptionWords(options, words);
+    setOptionWords(options, splitWords(m_options->text()));
     options.backend = static_cast<Backend>(m_backend->currentIndex());
     options.hostCompiler = m_hostCompiler->text().trimmed().toStdString();
     options.verbose = m_verbose->isChecked();

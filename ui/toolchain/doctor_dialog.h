@@ -15,11 +15,11 @@ namespace wd::ui {
 class DoctorDialog : public QDialog {
     Q_OBJECT
 public:
-    /// `toolkit` is the one in use; empty for the default.
+    /// `toolkit` is the one in use, or empty for the default.
     explicit DoctorDialog(QWidget* parent, QString toolkit = {});
 
 signals:
-    /// Empty for the default.
+    /// The root is empty for the default toolkit.
     void toolkitChosen(const QString& root);
 
 private:

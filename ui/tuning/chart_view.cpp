@@ -63,7 +63,7 @@ ChartView::ChartView(const QString& name, QWidget* parent) : QWidget(parent), m_
     setLayout(row({m_plot}, m_plot));
     setMinimumSize(160, 110);
     m_plot->setAutoAddPlottableToLegend(false);
-    // In a row above the axes, where it hides no point.
+    // The legend goes in a row above the axes, where it hides no point.
     QCPLayoutGrid& layout = *m_plot->plotLayout();
     layout.insertRow(0);
     layout.addElement(0, 0, m_plot->legend);
@@ -121,7 +121,8 @@ void ChartView::draw() {
         m_plot->yAxis->setRange(0, m_chart.yLimit.value_or(1.1 * m_plot->yAxis->range().upper));
 
     QCPLegend& legend = *m_plot->legend;
-    if (legend.itemCount() == 0) legend.addElement(new QCPLayoutElement(m_plot)); // An empty one has no width to share.
+    if (legend.itemCount() == 0)
+        legend.addElement(new QCPLayoutElement(m_plot)); // An empty legend would have no width.
     legend.setVisible(true);
     legend.setFont(font());
     legend.setTextColor(palette().color(QPalette::Text));

@@ -13,18 +13,18 @@ struct Chart {
     struct Series {
         enum class Look : std::uint8_t { Line, Trace, Dots, Crosses, Ring }; // A trace is a faint line with no dots.
 
-        QString name; ///< One without a name is left out of the legend.
+        QString name; ///< A series without a name is left out of the legend.
         Look look = Look::Line;
-        int colour = 0; ///< For seriesColour().
+        int colour = 0; ///< This is an index for seriesColour().
         std::vector<QPointF> points;
     };
 
     QString xLabel;
     QString yLabel;
     std::vector<Series> series;
-    bool isLogarithmic = false;   ///< Both axes. Otherwise y starts at 0.
-    std::optional<double> yLimit; ///< The top of the axis.
-    std::optional<double> rule;   ///< A dashed level.
+    bool isLogarithmic = false;   ///< It applies to both axes. Otherwise y starts at 0.
+    std::optional<double> yLimit; ///< The axis ends here.
+    std::optional<double> rule;   ///< A dashed line marks this level.
 };
 
 /// A few series of points, with axes that fit them.
