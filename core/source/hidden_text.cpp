@@ -3,6 +3,7 @@
 #include "base/text.h"
 
 #include <algorithm>
+#include <set>
 
 namespace wd {
 namespace {
@@ -37,12 +38,16 @@ void findJoinedComments(const TextFile& file, Findings& findings) {
         const std::string_view next = trimmed(lines[i + 1]);
         if (!findLineComment(line, isInBlockComment) || !line.ends_with('\\') || next.empty() || next.starts_with("//"))
             continue;
+        const bool hasSpacesAfter = !lines[i].ends_with('\\');
         const bool mayEndCharacter = static_cast<unsigned char>(line[line.size() - 2]) >= 0x81;
         findings.push_back(warning(
             Code::CompileWarning,
-            fmt::format("The last byte of this comment is a backslash{}. It joins line {} to the comment, so that line "
-                        "is not compiled.",
-                        mayEndCharacter ? ", as in some characters of Shift-JIS, GBK and Big5" : "", i + 2),
+            fmt::format(
+                "The last byte of this comment{} is a backslash{}. {} joins line {} to the comment, so that line "
+                "is not compiled.",
+                hasSpacesAfter ? " before its spaces" : "",
+                mayEndCharacter ? ", as in some characters of Shift-JIS, GBK and Big5" : "",
+                hasSpacesAfter ? "Unlike NVRTC, nvcc" : "The compiler", i + 2),
             mayEndCharacter ? "End the comment with a full stop, or save the file as UTF-8."
                             : "Remove the backslash, or write the comment between /* and */.",
             {file.path, static_cast<int>(i + 1)}));
@@ -73,6 +78,26 @@ Findings findHiddenText(const TextFile& file) {
                                    "Save the file with LF or CRLF.", {file.path, 1}));
     findJoinedComments(file, findings);
     return findings;
+}
+
+void explainHiddenText(Findings& findings, const Sources& sources, const InputFiles& inputs) {
+    for (const TextFile& file : sources.files) append(findings, findHiddenText(file));
+    std::set<std::string> seen;
+    for (const TextFile& file : sources.files) seen.insert(file.path);
+    for (const InputFile& input : inputs) {
+        if (!input.exists() || !seen.insert(input.path).second) continue;
+        const auto unsaved = std::ranges::find(sources.unsavedHeaders, input.path, &TextFile::path);
+        const Result<TextFile> header = unsaved != sources.unsavedHeaders.end() ? *unsaved : readTextFile(input.path);
+        if (!header) continue;
+        if (const Result<void> encoding = checkEncoding(*header); !encoding) {
+            std::erase_if(findings, [](const Finding& finding) {
+                return finding.code == Code::CompileError && !contains(finding.message, "UTF-16");
+            });
+            findings.push_back(encoding.error());
+        } else {
+            append(findings, findHiddenText(*header));
+        }
+    }
 }
 
 } // namespace wd

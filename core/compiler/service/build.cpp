@@ -67,7 +67,7 @@ private:
         for (std::size_t i = 0; i < std::min(entries.size(), m_sources.instances.size()); ++i)
             m_build.instances[m_sources.instances[i]] = entries[i];
         m_build.findings = m_build.compilation.findings;
-        for (const TextFile& file : m_sources.files) append(m_build.findings, findHiddenText(file));
+        explainHiddenText(m_build.findings, m_sources, m_build.compilation.inputs);
         if (hasErrors(m_build.findings)) explainBareGlobals(m_build.findings, m_outline);
         explainEndlessRecursion(m_build.findings);
         explainLookalikeCharacters(m_build.findings, m_sources.files);

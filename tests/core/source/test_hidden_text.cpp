@@ -26,6 +26,19 @@ private slots:
             QCOMPARE(findHiddenText({"k.cu", text}).at(0).where.line, 2);
     }
 
+    void looksInHeadersToo() {
+        const TemporaryFolder folder;
+        const auto findingsWith = [&](const std::string& header) {
+            require(writeFile(folder.path() / "h.h", header));
+            return build({.sources = {{{folder.path() / "k.cu", "#include \"h.h\"\n__global__ void k() {}"}}}})
+                .findings;
+        };
+        const Findings wide = findingsWith("\xFF\xFEi\0n\0t\0"s);
+        WD_COMPARE_CODES(wide, "compile-error");
+        WD_VERIFY_CONTAINS(wide.front().message, "h.h is saved as UTF-16");
+        WD_VERIFY_CONTAINS(test::textOf(findingsWith("// \\\n#define A 1\n")), "h.h:1: warning: The last byte");
+    }
+
     void leavesOtherBackslashesAlone() {
         for (const char* text : {"// /\\\n// \\/\nint x;", "// \\\n\nint x;", "#define URL \"http://a\" \\\n \"b\"",
                                  "/* a\n // b \\\n c */", "#define A /* a */ \\\n 1", "// \\"})
