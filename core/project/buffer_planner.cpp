@@ -278,11 +278,9 @@ bool BufferPlanner::readFile(Entry& entry) {
     if (like && (like->isComplex || !like->fields.empty())) file.options.cell = like;
     if (like) file.wanted = like->type;
     file.info = require(describeDataFile(file.path, file.wanted, file.options, &entry.findings));
-    const bool isOnlyCompared = entry.partner && !entry.isPointedTo;
     const FileLayout layout =
-        entry.model || (entry.symbol && !given.columnMajor) ? layOutFileLike(file.path, file.info, *like)
-        : isOnlyCompared && !given.columnMajor
-            ? layOutFileLike(file.path, file.info, plan(*entry.partner).info)
+        entry.model || (entry.symbol && !given.columnMajor)
+            ? layOutFileLike(file.path, file.info, *like)
             : layOutFile(file.path, file.info, given.columnMajor && !given.type.empty() ? 1 : componentsOf(pointee),
                          given.columnMajor);
     append(entry.findings, layout.findings);

@@ -134,6 +134,10 @@ private slots:
                 QVERIFY2(findings == (input == "2x3.mat" ? "note" : ""),
                          (input + expected + textOf(m_done.findings)).c_str());
             }
+        // A file that is compared with a buffer may also be what the buffer starts from.
+        QCOMPARE(run("[buffers]\nin.shape = 1\nout = { shape = [2, 3], value = 'start[i]' }\nstart.file = '2x3.npy'" +
+                     launchOf("copy") + expecting("equals = 'start'")),
+                 "");
         // The same bytes in the other order are a transposed result.
         QCOMPARE(run("[buffers]\nout = { shape = [2, 2], order = 'row' }\nin = { file = '2x2.mat' }" +
                      launchOf("copy", 4) + expecting("file = '2x2.mat'")),
