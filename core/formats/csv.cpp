@@ -190,8 +190,10 @@ private:
         auto first = std::ranges::find_if(m_rows, isData);
         if (first == m_rows.end())
             reject(0, "holds no row of numbers", "Save the numbers in it, one row on each line.");
-        // pandas writes ",0,1,2" above its index and columns that have no names.
-        const Cells cells = cellsOf(*first);
+        // pandas writes ",0,1,2" above its index and columns that have no names. Between spaces, that is " 0 1 2".
+        Cells cells = cellsOf(*first);
+        if (m_separator == kSpaces && first->text.starts_with(' ') && cells.size() + 1 == columns)
+            cells.insert(cells.begin(), "");
         if (cells.size() > 1 && cells[0].empty() && countsFrom(0, std::span(cells).subspan(1)) &&
             first + 1 != m_rows.end())
             ++first;
@@ -258,10 +260,15 @@ private:
 
     /// pandas writes a row of missing values as bare separators, so such a row counts at the top and the bottom too.
     void warnOfSkippedRows(int headerLine) {
+        const bool isOneColumn = cellsOf(m_rows.front()).size() == 1;
         std::erase_if(m_skippedRows, [&](const Row& row) {
             const bool hasCells = row.text.find_first_of(",;|\t\"") != std::string_view::npos &&
                                   row.text.find_first_of("#%") == std::string_view::npos;
-            return hasCells ? row.line < headerLine : row.line < m_rows.front().line || row.line > m_rows.back().line;
+            if (hasCells) return row.line < headerLine;
+            if (row.line > m_rows.back().line) return true;
+            // A blank line can be a missing value only in a single column, where a spreadsheet writes one so.
+            if (!trimmed(row.text).empty()) return row.line < m_rows.front().line;
+            return !isOneColumn || row.line < (headerLine > 0 ? headerLine : m_rows.front().line);
         });
         if (m_skippedRows.empty()) return;
         const std::size_t more = m_skippedRows.size() - 1;

@@ -45,6 +45,9 @@ private slots:
         row("missing values first", "a,b\n,\n3,4\n", "f32 2: 3 4 [warns of row 2]");
         row("missing value last", "a\n1\n2\n\"\"\n", "f32 2: 1 2 [warns of row 4]");
         row("a blank among the data", "1\n\n2\n# 3\n4\n\n", "f32 3: 1 2 4 [warns of row 2]");
+        row("an empty first cell", "a\n\n1\n2\n", "f32 2: 1 2 [warns of row 2]");
+        row("pandas with spaces", " 0 1\n0 1.5 -2\n1 1234.5 4\n", "f32 2x2: 1.5 -2 1234.5 4 [warns of row 2]");
+        row("a blank line between full rows", "1.5,-2\n\n1234.5,4\n");
         row("a missing column", "a,b\n1,\n2,\n", "f32 2: 1 2 [warns of row 2]");
         row("pandas' numbered header", "0,1\n1.5,2.0\n", "f32 2x2: 0 1 1.5 2 [warns of row 1]");
         row("the same for one column", "0\n1.5\n2.0\n", "f32 3: 0 1.5 2 [warns of row 1]");
