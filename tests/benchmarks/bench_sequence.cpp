@@ -133,6 +133,7 @@ void timeGpu(int side) {
 } // namespace
 
 int main() {
+    std::cout << std::unitbuf;
     std::cout << fmt::format("Medians of {} runs of {} steps.\n", kRounds, kSteps);
     timeCpu();
     if (!require(Player().findDevice("")).isGpu()) {
