@@ -17,6 +17,8 @@ public:
     std::span<std::byte> span() const { return {data(), size()}; }
     /// Call this for memory that will all be touched.
     void preferHugePages() const;
+    /// Makes it all zeros again, and gives its pages back.
+    void clear() const;
 
 private:
     struct Unmap {

@@ -5,7 +5,7 @@
 namespace wd {
 namespace {
 
-/// The race checker keeps this much for each element of a buffer that a kernel writes.
+/// The race checker keeps this much for each element of a buffer that a kernel writes, beside a copy of it.
 constexpr double kHistoryBytesPerElement = 24;
 constexpr double kMebibyte = 1 << 20;
 
@@ -21,18 +21,17 @@ double totalBytes(const RunPlan& plan) {
 
 /// Returns what a run on the CPU device needs. Every buffer has an input and an output.
 double simulatorBytes(const RunPlan& plan) {
-    const bool takesSnapshots = plan.options.sanitize || plan.options.repeat > 1;
-    double bytes = (takesSnapshots ? 3 : 2) * totalBytes(plan);
-    if (!plan.options.sanitize) return bytes;
+    if (!plan.options.sanitize) return (plan.options.repeat > 1 ? 3 : 2) * totalBytes(plan);
+    double bytes = 2 * totalBytes(plan);
     for (const PlannedBuffer& buffer : plan.buffers)
         if (const auto* generated = std::get_if<GeneratedBuffer>(&buffer.recipe);
             generated && generated->fill == Fill::Empty)
-            bytes += 2 * bytesOf(buffer); // Its marks of what is unwritten are in the snapshot too.
+            bytes += 2 * bytesOf(buffer); // The undo log also copies its marks of what is unwritten.
     double largestHistory = 0;
     for (const PlannedLaunch& launch : plan.launches) {
         double history = 0;
         for (const auto& [id, accessBytes] : launch.writtenBuffers)
-            history += kHistoryBytesPerElement * bytesOf(plan.buffers[id]) / static_cast<double>(accessBytes);
+            history += (1 + kHistoryBytesPerElement / static_cast<double>(accessBytes)) * bytesOf(plan.buffers[id]);
         largestHistory = std::max(largestHistory, history);
     }
     return bytes + largestHistory;

@@ -45,7 +45,12 @@ RunReport Player::run(RunPlan plan, const DeviceInfo& device, const std::stop_to
             RunReport second = blank;
             start(device.id, Earlier::Keep, stop);
             record(second, report.stepsDone, stop, onProgress);
-            if (hasErrors(second.findings)) report = std::move(second);
+            if (hasErrors(second.findings)) {
+                report = std::move(second);
+            } else {
+                report.findings.back().message += " It did not happen again when the steps ran one at a time.";
+                report.hasOutputs = false; // The device holds those of the second try.
+            }
         }
         if (hasErrors(report.findings)) return;
         report.hasOutputs = true;
@@ -109,8 +114,9 @@ void Player::play(std::size_t end, const RunOptions& options, std::size_t larges
         batch = std::clamp<std::size_t>(static_cast<std::size_t>(growth * static_cast<double>(results.size())), 1,
                                         largestBatch);
 
-        playback.isInStep = hasErrors(results.back().findings);
-        playback.position += results.size();
+        const bool wasRefused = !results.back().hasOutputs && !results.back().needsNewWorker;
+        playback.isInStep = hasErrors(results.back().findings) && !wasRefused;
+        playback.position += results.size() - wasRefused;
         for (std::size_t step = first; step < finishedSteps(); ++step) playback.encoder.swapAfter(step);
         if (results.back().needsNewWorker) m_worker.disconnect();
         if (!onResults(std::move(results))) return;

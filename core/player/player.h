@@ -33,7 +33,7 @@ public:
     /// the marks of what they have written are there for the next one.
     Result<void> seekOnCpu(std::size_t stepCount, bool checks, const std::stop_token& stop = {});
 
-    /// Returns how many steps the outputs have been through. A step that failed, or is being debugged, counts.
+    /// Returns how many steps the outputs have been through. A step that faulted, or is being debugged, counts.
     std::size_t position() const { return isLive() ? m_playback->position : 0; }
     /// Returns how many of those have ended and made their swaps.
     std::size_t finishedSteps() const { return isLive() ? m_playback->position - m_playback->isInStep : 0; }

@@ -3,6 +3,8 @@
 #include "base/text.h"
 #include "launch/cell_layout.h"
 
+#include <set>
+
 namespace wd {
 namespace {
 
@@ -83,6 +85,8 @@ public:
                   fmt::format("{} takes {}, but is given {}.", kernel.name, counted(params.size(), "argument"),
                               flags.arguments.size()),
                   fmt::format("Give one value for each of: {}.", join(params, ", ", &CField::declaration)));
+        for (const auto& [name, text] : flags.symbols)
+            m_variableNames.insert(require(findSymbol(name, m_symbols))->name);
         const auto [grid, block, sharedBytes, cluster] = flags.geometry;
         ProjectLaunch launch{kernel.entry, sizesText(grid), sizesText(block), std::to_string(sharedBytes),
                              cluster == Dim3{} ? "" : sizesText(cluster)};
@@ -169,8 +173,9 @@ private:
         const auto id = static_cast<BufferId>(m_project.buffers.size());
         ProjectBuffer buffer = bufferFrom(name, *recipe);
         buffer.contents.seed = std::to_string(id);
-        while (buffer.name == "null" || findNamed(m_project.buffers, buffer.name) || isVariable(buffer.name))
-            buffer.name += "_data";
+        while (buffer.name == "null" || findNamed(m_project.buffers, buffer.name) ||
+               m_variableNames.contains(buffer.name))
+            buffer.name += kNameMark;
         m_project.buffers.push_back(std::move(buffer));
         return {Value::Address{id}};
     }
@@ -184,9 +189,8 @@ private:
         return "null";
     }
 
-    bool isVariable(const std::string& name) const { return findNamed(m_symbols, name) != nullptr; }
-
     std::span<const Symbol> m_symbols;
+    std::set<std::string> m_variableNames;
     Project m_project;
 };
 

@@ -12,6 +12,9 @@ struct LaunchFlags {
     std::vector<std::pair<std::string, std::string>> symbols; ///< Each is a variable's name and its value.
 };
 
+/// A project needs different names where flags may not have them. This is added to such a name, and is no part of C's.
+constexpr char kNameMark = '\'';
+
 /// Returns the project that makes this launch of the kernel. Each buffer takes the name of its parameter.
 Result<Project> projectFor(const LaunchFlags& flags, const KernelSignature& kernel, std::span<const Symbol> symbols);
 

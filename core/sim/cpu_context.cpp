@@ -104,15 +104,10 @@ DecodedKernel& CpuContext::bind(const Launch& launch, Purpose purpose) {
     return kernel;
 }
 
-Result<LoadedLaunch> CpuContext::prepare(const Launch& launch, Purpose purpose, bool canRestart) {
+Result<LoadedLaunch> CpuContext::prepare(const Launch& launch, Purpose purpose) {
     return attempt([&] {
         const DecodedKernel& kernel = bind(launch, purpose);
-        return LoadedLaunch{m_modules.at(launch.module).parsed,
-                            kernel,
-                            m_memory,
-                            m_supervisor,
-                            launch.geometry,
-                            canRestart ? std::optional(m_memory.snapshot()) : std::nullopt};
+        return LoadedLaunch{m_modules.at(launch.module).parsed, kernel, m_memory, m_supervisor, launch.geometry};
     });
 }
 
@@ -120,7 +115,7 @@ Result<LaunchResult> CpuContext::launch(const Launch& launch, const RunOptions& 
                                         const ProgressReport& onProgress) {
     return attempt([&] {
         if (!options.sanitize && !options.profile) return runPlainly(launch, options, onProgress);
-        return runObserved(require(prepare(launch, Purpose::Observing, options.sanitize)), options, onProgress);
+        return runObserved(require(prepare(launch, Purpose::Observing)), options, onProgress);
     });
 }
 

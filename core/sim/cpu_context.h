@@ -23,7 +23,7 @@ public:
     Result<LaunchResult> launch(const Launch& launch, const RunOptions& options,
                                 const ProgressReport& onProgress) override;
     /// Makes a launch ready for the debugger or the tracer, which run it themselves.
-    Result<LoadedLaunch> prepare(const Launch& launch, Purpose purpose, bool canRestart);
+    Result<LoadedLaunch> prepare(const Launch& launch, Purpose purpose);
 
     Result<SnapshotId> snapshot() override;
     Result<void> restore(SnapshotId snapshot) override;

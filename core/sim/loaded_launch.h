@@ -1,7 +1,7 @@
 #pragma once
 
 #include "device/parsed_module.h"
-#include "sim/exec/grid.h"
+#include "sim/memory/undo_log.h"
 
 namespace wd::sim {
 
@@ -34,15 +34,15 @@ struct LoadedLaunch {
     DeviceMemory& memory;
     Supervisor& supervisor;
     Geometry geometry;
-    /// It holds the memory from before the launch, if the launch may have to start again.
-    std::optional<DeviceMemory::Snapshot> before;
+    /// A run that may have to start again adds this to its observers.
+    std::unique_ptr<UndoLog> undoLog = std::make_unique<UndoLog>(memory);
 
     const Program& program() const { return kernel.program(); }
     Grid makeGrid(ObserverHost& observers) const {
         return {program(), kernel.addresses(), memory, geometry, &observers};
     }
     /// Puts memory back as it was before the launch.
-    void restart() const { memory.restore(before.value()); }
+    void restart() const { undoLog->restore(); }
 };
 
 } // namespace wd::sim

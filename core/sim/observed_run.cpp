@@ -17,7 +17,10 @@ LaunchResult runObserved(const LoadedLaunch& loaded, const RunOptions& options, 
         Grid grid = loaded.makeGrid(observers);
         std::optional<Sanitizer> sanitizer;
         std::optional<Profiler> profiler;
-        if (options.sanitize) sanitizer.emplace(observers, grid, written);
+        if (options.sanitize) {
+            observers.add(*loaded.undoLog);
+            sanitizer.emplace(observers, grid, written);
+        }
         if (options.profile) observers.add(profiler.emplace(observers));
         if (guest) observers.add(*guest);
 

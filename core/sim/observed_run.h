@@ -5,8 +5,7 @@
 
 namespace wd::sim {
 
-/// Runs a launch under the checkers, the profiler or both, as `options` say, and under `guest`. The checkers need a
-/// launch that can restart.
+/// Runs a launch under the checkers, the profiler or both, as `options` say, and under `guest`.
 LaunchResult runObserved(const LoadedLaunch& loaded, const RunOptions& options, const ProgressReport& onProgress,
                          Observer* guest = nullptr);
 

@@ -65,7 +65,7 @@ public:
 
     Done answer(StartDebugging& request) {
         m_debugger.reset();
-        m_debugger.emplace(require(m_contexts.currentCpu().prepare(request.launch, sim::Purpose::Debugging, true)),
+        m_debugger.emplace(require(m_contexts.currentCpu().prepare(request.launch, sim::Purpose::Debugging)),
                            request.firstArea, std::move(request.sharedShapes));
         m_buffers.noteOutputsChanged(true);
         return {};
@@ -89,8 +89,8 @@ public:
         for (BufferId map = 0; request.firstMap && map < kTouchMaps; ++map)
             wanted.maps[map] = partOf(m_buffers.input(*request.firstMap + map), 0, 4 * info.cellCount());
         m_buffers.noteOutputsChanged(true);
-        return sim::trace(require(m_contexts.currentCpu().prepare(request.launch, sim::Purpose::Observing, false)),
-                          wanted, request.timeoutSeconds);
+        return sim::trace(require(m_contexts.currentCpu().prepare(request.launch, sim::Purpose::Observing)), wanted,
+                          request.timeoutSeconds);
     }
 
     Bytes answer(const ReadBytes& request) {

@@ -120,6 +120,19 @@ void checkFaultsNameTheirStep(Bench& bench) {
     }
 }
 
+void checkTimeoutInASequence(Bench& bench) {
+    constexpr const char* kSource = "struct View { const int *data; };\n"
+                                    "__global__ void k(int *next, const volatile int *u, const View *view) {\n"
+                                    "    while (u[0] == 3000) {}\n    next[0] = u[0] + 1;\n}";
+    // With a pointer to a swapped buffer, a GPU has copies between its launches.
+    for (const char* data : {"null", "u"}) {
+        const std::string tables = kTwoBuffers +
+                                   fmt::format("view = {{ shape = 1, fields = {{ data = \"{}\" }} }}\n", data) +
+                                   launchOf("k", "repeat = 50000\nswap = [\"u\", \"next\"]");
+        WD_COMPARE_CODES(bench.runProject(kSource, tables, {.timeoutSeconds = 1}).findings, "timeout");
+    }
+}
+
 void checkLastWriteInASequence(Bench& bench) {
     const RunReport report = bench.runProject(R"(__device__ int latest;
         __global__ void k(int *next, const int *u, int step) {
@@ -142,6 +155,10 @@ void checkLastWriteInASequence(Bench& bench) {
     QCOMPARE(lastWrite("next", 0), "100 in step 99");
     QCOMPARE(lastWrite("next", 1), "42 in step 3");
     QCOMPARE(bench.values<int>(bench.idOf("u"))[0], 101);
+
+    const std::string thenRefused = kTwoBuffers + launchOf("k") + "[[launch]]\ngrid = 1\nblock = 2000";
+    WD_COMPARE_CODES(bench.runProject("__global__ void k(int *u) { *u = 3; }", thenRefused).findings, "launch-config");
+    QCOMPARE(lastWrite("u", 0), "3 in step 0");
 }
 
 } // namespace wd::test

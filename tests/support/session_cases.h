@@ -15,6 +15,7 @@ void checkStateLasts(Bench& bench);
 void checkRunsStartAfresh(Bench& bench);
 void checkLongSequences(Bench& bench);
 void checkFaultsNameTheirStep(Bench& bench);
+void checkTimeoutInASequence(Bench& bench);
 void checkLastWriteInASequence(Bench& bench);
 
 } // namespace wd::test

@@ -54,6 +54,8 @@ constexpr unsigned kHostMemoryMapped = 2;
 // For cuStreamCreate and cuStreamBeginCapture.
 constexpr unsigned kStreamNonBlocking = 1;
 constexpr int kCaptureRelaxed = 2;
+// For cuEventCreate.
+constexpr unsigned kEventWithoutTiming = 2;
 // CUjit_option.
 constexpr int kJitErrorLog = 5;
 constexpr int kJitErrorLogSize = 6;

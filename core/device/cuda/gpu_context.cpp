@@ -10,6 +10,8 @@ constexpr double kWarmUpSeconds = 0.025;
 /// A graph saves a microsecond or two on each launch, and costs several to make for each of its own launches.
 constexpr std::size_t kLaunchesPerGraph = 64;
 constexpr std::uint32_t kFewestGraphRuns = 8;
+/// Twice this many launches fit in the driver's queue.
+constexpr std::size_t kLaunchesPerPace = 128;
 
 double secondsSince(std::chrono::steady_clock::time_point start) {
     return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
@@ -198,13 +200,28 @@ std::vector<LaunchResult> GpuContext::runBatch(const CommandList& list, std::spa
     const Owned<Handle> graph =
         usesGraph ? captureGraph(m_driver, launches, passesPerGraph) : Owned(m_driver.graphExecDestroy);
 
+    std::size_t unpaced = 0;
+    const auto pace = [&](std::size_t launchCount) {
+        if ((unpaced += launchCount) < kLaunchesPerPace) return;
+        m_stopwatch.keepPace(timeoutSeconds);
+        unpaced = 0;
+    };
     const auto enqueueAll = [&] {
-        for (std::uint32_t run = 0; run < graphRuns; ++run) m_driver.check(m_driver.graphLaunch(graph.get(), nullptr));
+        for (std::uint32_t run = 0; run < graphRuns; ++run) {
+            m_driver.check(m_driver.graphLaunch(graph.get(), nullptr));
+            pace(launches.size() * passesPerGraph);
+        }
         for (std::uint32_t pass = graphRuns * passesPerGraph; pass < list.passes; ++pass) {
             auto next = launches.begin();
             for (const Command& command : list.commands) {
-                if (std::holds_alternative<Launch>(command)) next++->enqueue();
-                if (changesMemory(command)) require(apply(command));
+                if (std::holds_alternative<Launch>(command)) {
+                    next++->enqueue();
+                    pace(1);
+                } else if (changesMemory(command)) {
+                    m_stopwatch.keepPace(timeoutSeconds);
+                    m_stopwatch.keepPace(timeoutSeconds); // The second call waits for all that has been enqueued.
+                    require(apply(command));
+                }
             }
         }
     };

@@ -74,10 +74,11 @@ private:
 
 Stopwatch::Stopwatch(const Driver& driver, std::uint64_t l2Bytes)
     : m_driver(driver), m_scratchBytes(alignUp(kScratchToL2 * l2Bytes + 1, kSweptBytesPerBlock)),
-      m_start(driver.eventDestroy), m_end(driver.eventDestroy), m_helpers(driver.moduleUnload),
-      m_release(driver.memFreeHost), m_scratch(driver.memFree) {
+      m_start(driver.eventDestroy), m_end(driver.eventDestroy), m_pace(driver.eventDestroy),
+      m_helpers(driver.moduleUnload), m_release(driver.memFreeHost), m_scratch(driver.memFree) {
     driver.check(driver.eventCreate(m_start.out(), 0));
     driver.check(driver.eventCreate(m_end.out(), 0));
+    driver.check(driver.eventCreate(m_pace.out(), kEventWithoutTiming));
 }
 
 void Stopwatch::loadHelpers() {
@@ -96,14 +97,23 @@ void Stopwatch::enqueueBetweenEvents(const Work& work) const {
     m_driver.check(m_driver.eventRecord(m_end.get(), nullptr));
 }
 
-double Stopwatch::awaitMs(double timeoutSeconds) const {
+void Stopwatch::await(const Owned<Handle>& event, double timeoutSeconds) const {
     using namespace std::chrono_literals;
     const auto start = std::chrono::steady_clock::now();
-    while (timeoutSeconds > 0 && m_driver.eventQuery(m_end.get()) == Status::NotReady) {
+    while (timeoutSeconds > 0 && m_driver.eventQuery(event.get()) == Status::NotReady) {
         const std::chrono::duration<double> waited = std::chrono::steady_clock::now() - start;
         if (waited.count() > timeoutSeconds) throw Failure(timeoutFinding(timeoutSeconds));
         if (waited > 2ms) std::this_thread::sleep_for(100us);
     }
+}
+
+void Stopwatch::keepPace(double timeoutSeconds) const {
+    await(m_pace, timeoutSeconds);
+    m_driver.check(m_driver.eventRecord(m_pace.get(), nullptr));
+}
+
+double Stopwatch::awaitMs(double timeoutSeconds) const {
+    await(m_end, timeoutSeconds);
     m_driver.check(m_driver.ctxSynchronize());
     float milliseconds = 0;
     m_driver.check(m_driver.eventElapsedTime(&milliseconds, m_start.get(), m_end.get()));

@@ -26,6 +26,10 @@ void ZeroedMemory::preferHugePages() const {
     madvise(data(), size(), MADV_HUGEPAGE);
 }
 
+void ZeroedMemory::clear() const {
+    madvise(data(), size(), MADV_DONTNEED);
+}
+
 void ZeroedMemory::Unmap::operator()(std::byte* data) const {
     munmap(data, mappedBytes(sizeBytes));
 }

@@ -12,7 +12,7 @@ struct LoadedLaunch;
 /// One launch on the CPU device, under the user's control. The context's memory follows the launch as it moves.
 class Debugger {
 public:
-    /// Holds the launch before its first instruction. It must be decoded for debugging, and able to restart. Its
+    /// Holds the launch before its first instruction. It must be decoded for debugging. Its
     /// MemoryAreas get ids from `firstArea` on.
     Debugger(LoadedLaunch launch, BufferId firstArea, std::vector<MemoryArea> sharedShapes);
     ~Debugger();

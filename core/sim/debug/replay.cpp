@@ -4,6 +4,7 @@ namespace wd::sim {
 
 Replay::Replay(const LoadedLaunch& loaded) : m_observers(loaded.program(), true), m_grid(loaded.makeGrid(m_observers)) {
     loaded.restart();
+    m_observers.add(*loaded.undoLog);
     m_observers.add(*this);
     m_thread = std::jthread([this, &loaded] {
         m_fault = m_grid.run({}, loaded.supervisor, {});

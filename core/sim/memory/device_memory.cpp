@@ -35,10 +35,10 @@ Region* DeviceMemory::regionAt(std::uint64_t address) {
 }
 
 std::uint64_t DeviceMemory::allocate(std::uint64_t sizeBytes) {
-    std::byte* host = addStorage(sizeBytes).data();
+    const ZeroedMemory& storage = addStorage(sizeBytes);
+    storage.preferHugePages();
     const std::size_t index =
-        addRegion({.name = "a buffer", .sizeBytes = sizeBytes, .host = host, .isAllocation = true});
-    m_storage.at(host).preferHugePages();
+        addRegion({.name = "a buffer", .sizeBytes = sizeBytes, .host = storage.data(), .isAllocation = true});
     unwritten[index] = UnwrittenBits(sizeBytes, true);
     return m_window.addressOf(index);
 }
@@ -56,13 +56,12 @@ void DeviceMemory::freeAll() {
     }
 }
 
-std::span<std::byte> DeviceMemory::addStorage(std::uint64_t sizeBytes) {
+const ZeroedMemory& DeviceMemory::addStorage(std::uint64_t sizeBytes) {
     static const std::uint64_t kHostBytes = physicalMemoryBytes();
     if (sizeBytes > kHostBytes) throw std::bad_alloc();
     ZeroedMemory memory(sizeBytes);
-    const std::span<std::byte> bytes = memory.span();
-    m_storage.emplace(bytes.data(), std::move(memory));
-    return bytes;
+    std::byte* start = memory.data();
+    return m_storage.emplace(start, std::move(memory)).first->second;
 }
 
 std::size_t DeviceMemory::addRegion(Region region) {

@@ -31,7 +31,7 @@ public:
     void freeAll();
 
     /// A module keeps all its variables in one piece of storage, and adds a region for each global one.
-    std::span<std::byte> addStorage(std::uint64_t sizeBytes);
+    const ZeroedMemory& addStorage(std::uint64_t sizeBytes);
     void removeStorage(std::byte* start) { m_storage.erase(start); }
     /// Returns the region's index.
     std::size_t addRegion(Region region);

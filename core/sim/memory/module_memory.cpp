@@ -26,9 +26,9 @@ void ModuleMemory::layOutVariables() {
         if (!function.hasBody && function.name.ends_with("malloc")) m_device.enableHeap();
     }
 
-    m_storage = m_device.addStorage(storageBytes);
+    m_storage = &m_device.addStorage(storageBytes);
     for (auto& [variable, region] : regions) {
-        region.host = m_storage.data() + region.offsetBytes;
+        region.host = m_storage->data() + region.offsetBytes;
         const bool isConstant = variable->space == ptx::Space::Const;
         if (isConstant) m_constants.regions.push_back(region);
         const std::size_t index = isConstant ? m_constants.regions.size() - 1 : m_device.addRegion(std::move(region));
@@ -40,11 +40,11 @@ void ModuleMemory::layOutVariables() {
 void ModuleMemory::release() {
     for (const auto& [variable, place] : m_placements)
         if (place.space == ptx::Space::Global) m_device.removeRegion(place.index);
-    m_device.removeStorage(m_storage.data());
+    if (m_storage) m_device.removeStorage(m_storage->data());
 }
 
 void ModuleMemory::initialise() const {
-    std::ranges::fill(m_storage, std::byte{0});
+    m_storage->clear();
     for (const auto& [variable, place] : m_placements) {
         std::byte* host = window(place.space).regions[place.index].host;
         std::ranges::copy(variable->initialBytes, host);

@@ -34,7 +34,7 @@ private:
     const ptx::Module& m_module;
     std::uint32_t m_number;
     DeviceMemory& m_device;
-    std::span<std::byte> m_storage;
+    const ZeroedMemory* m_storage = nullptr;
     Window m_constants;
     std::unordered_map<const ptx::Variable*, Placement> m_placements;
 };

@@ -17,6 +17,7 @@ private slots:
     void startsEachRunAfresh() { checkRunsStartAfresh(m_bench); }
     void playsLongSequences() { checkLongSequences(m_bench); }
     void namesTheStepOfAFault() { checkFaultsNameTheirStep(m_bench); }
+    void timesOutInASequence() { checkTimeoutInASequence(m_bench); }
     void findsTheLastWriteOfAnyStep() { checkLastWriteInASequence(m_bench); }
 
     void remembersWhatWasWrittenAndFreed_data() {

@@ -59,6 +59,16 @@ private slots:
         QCOMPARE(m_bench.values<double>(0), (std::vector<double>{-3, 0.5, 2, 8, 2, 4}));
     }
 
+    void plansOnlyTheVariablesThatFlagsName() {
+        std::string source = "__device__ int *table; __global__ void k(int *out) { *out = table[2]; }\n";
+        for (int i = 0; i < 1100; ++i) source += fmt::format("__device__ int unused{};\n", i);
+        const RunReport report =
+            m_bench.run(source, {.arguments = {"zeros:i32:1"}, .symbols = {{"table", "iota:i32:4"}}});
+        WD_COMPARE_CODES(report.findings, "");
+        QCOMPARE(join(report.buffers, " ", &PlannedBuffer::label), "out table table");
+        QCOMPARE(m_bench.values<int>(0), std::vector{2});
+    }
+
     void refusesValuesThatDoNotFit() {
         const Build build =
             m_bench.build("__constant__ float w[2]; __global__ void k(float4 *p, int2 v) { p->x = w[v.x]; }");
