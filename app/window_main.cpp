@@ -10,7 +10,7 @@
 
 int main(int argc, char** argv) {
     const QApplication app(argc, argv);
-    std::setlocale(LC_NUMERIC, "C"); // Qt has just taken the user's; numbers in kernels always have a point.
+    std::setlocale(LC_NUMERIC, "C"); // Qt has just set the user's locale, but numbers in kernels always have a point.
     QApplication::setOrganizationName("warpdesk");
     QApplication::setApplicationName("warpdesk");
     QApplication::setDesktopFileName("warpdesk");
@@ -28,7 +28,7 @@ int main(int argc, char** argv) {
     for (QString& file : files) file = QString::fromStdString(wd::localPath(file.toStdString()));
     wd::ui::MainWindow window(files);
     if (files.isEmpty()) window.welcome();
-    // On a small screen its frame would not fit around it.
+    // On a small screen the window's frame would not fit.
     if (window.height() >= window.screen()->availableSize().height()) window.setWindowState(Qt::WindowMaximized);
     window.show();
     return QApplication::exec();

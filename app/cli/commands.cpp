@@ -40,7 +40,7 @@ void applyBuildFor(BuildRequest& request, Report& report, const Options& options
     if (compile.architecture.empty()) compile.architecture = plan.architecture;
 }
 
-/// The arguments themselves, the one file that they name, or standard input.
+/// Returns the arguments themselves, or the text of the one file that they name, or standard input.
 std::string pastedText(const std::vector<std::string>& words) {
     if (words.empty() || words.front() == "-") return {std::istreambuf_iterator(std::cin), {}};
     std::error_code ignored;

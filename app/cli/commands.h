@@ -6,9 +6,9 @@
 
 namespace wd::cli {
 
-/// These go before a project's own [sweep].
+/// These flags override a project's own [sweep].
 struct SweepFlags {
-    std::vector<std::string> values; ///< NAME=VALUES
+    std::vector<std::string> values; ///< Each has the form NAME=VALUES.
     std::vector<std::string> constraints;
     std::optional<std::string> across;
     std::optional<std::uint64_t> sample;
@@ -19,19 +19,19 @@ struct SweepFlags {
     bool applies = false;
 };
 
-/// The command line, parsed.
+/// Options holds the parsed command line.
 struct Options {
     std::vector<std::string> files;
     bool json = false;
     std::string kernel;
     std::optional<std::string> prototype;
     CompileOptions compile;
-    std::optional<std::string> matlab; ///< Empty for no release in particular.
+    std::optional<std::string> matlab; ///< An empty string stands for any release.
     std::string output;
-    std::vector<std::string> buildFor; ///< A MATLAB release, a card, a driver.
+    std::vector<std::string> buildFor; ///< Each names a MATLAB release, a card or a driver.
     bool mayFetch = false;
     std::string wheelFolder;
-    std::vector<std::string> pasted; ///< For explain.
+    std::vector<std::string> pasted; ///< These are the arguments of `explain`.
 
     std::string device;
     std::optional<Dim3> grid;
@@ -44,7 +44,7 @@ struct Options {
     std::string outputFormat = "npy";
     RunOptions run;
     bool guess = false;
-    std::vector<std::string> constants; ///< NAME=VALUE, in place of a project's own.
+    std::vector<std::string> constants; ///< Each NAME=VALUE replaces a project's constant.
     bool isTrusted = false;
     bool isForced = false; ///< Outputs may replace any file.
 
@@ -54,7 +54,7 @@ struct Options {
     bool pins = false;
     SweepFlags sweep;
     ExportTarget target = ExportTarget::Matlab;
-    std::size_t launchNumber = 0; ///< From 1.
+    std::size_t launchNumber = 0; ///< Launches are counted from 1.
     remote::Remote remote;
     bool copiesWorker = false;
     std::vector<std::string> submissions;
@@ -62,23 +62,23 @@ struct Options {
 
 /// Runs a command's steps. A Failure ends them, and becomes the report's last finding.
 Report reportOn(const std::function<void(Report&)>& steps);
-/// Nothing where a file cannot be read, which the report then says.
+/// If a file cannot be read, this returns nothing and adds the error to the report.
 std::optional<BuildRequest> requestFrom(Report& report, const Options& options, BuildRequest::Goal goal,
                                         const DeviceInfo& device);
-/// False where there are errors.
+/// Returns false if there are errors.
 bool buildInto(Report& report, const Options& options, BuildRequest::Goal goal, const DeviceInfo& device = {});
 RunPlan planFrom(const Options& options, const Build& build);
-/// On standard error.
+/// Prints on standard error.
 void printNotice(const std::string& notice);
-/// For a command that runs nothing on it.
+/// Looks the device up for a command that runs nothing on it.
 DeviceInfo findDevice(const Options& options);
-/// The times and rates of the report's run, and its place in any history.
+/// Adds the times and rates of the report's run, and its place in any history.
 void addMeasurements(Report& report, const Options& options);
 
-/// The project that the command line names, as its flags change it. Throws a Failure.
+/// Reads the project that the command line names, and applies the flags to it. It throws a Failure.
 Project projectFrom(const Options& options);
 bool namesProject(const Options& options);
-/// For --guess. Throws a Failure.
+/// Plans the launch for --guess. It throws a Failure.
 RunPlan guessedPlan(const Options& options, const Build& build);
 
 Report compileCommand(const Options& options);

@@ -1,4 +1,4 @@
-// Other machines and other programs: remote devices, export, and MATLAB scripts.
+// These commands concern other machines and programs: remote devices, export, and MATLAB scripts.
 
 #include "cli/commands.h"
 #include "workbench/export_launch.h"

@@ -18,7 +18,7 @@ constexpr int kWrongUsage = 2;
 /// A script has nobody to press Stop.
 constexpr double kDefaultTimeoutSeconds = 3600;
 
-/// A flag that takes one value each time that it is given.
+/// Adds a flag that takes one value each time that it is given.
 CLI::Option* addRepeated(CLI::App& command, const std::string& name, std::vector<std::string>& values,
                          const std::string& help) {
     return command.add_option(name, values, help)->allow_extra_args(false);
@@ -52,7 +52,7 @@ void addMatlab(CLI::App& command, Options& options) {
         ->type_name("[RELEASE]");
 }
 
-/// In reverse, as CLI11 takes them. --matlab gets an empty value unless what follows it could be a release.
+/// Returns the words in reverse, as CLI11 takes them. --matlab gets an empty value unless a release follows it.
 std::vector<std::string> wordsToParse(std::span<char*> arguments) {
     std::vector<std::string> words;
     for (const std::string_view word : arguments.subspan(1) | std::views::reverse) {
@@ -307,7 +307,7 @@ int run(std::span<char*> arguments) {
         .add_option("--from", options.wheelFolder, "A folder of NVIDIA's .whl files, in place of the network");
     const CLI::App& serve = *app.add_subcommand("serve", "Compile for another Warpdesk process")->group("");
 
-    // For the installation and for shells. The words to complete are not ours to parse.
+    // The installation and the shells use these commands. CLI11 must not parse the words to complete.
     if (const std::string_view first = arguments.size() > 1 ? arguments[1] : "";
         first == "man" || first == "complete") {
         std::cout << (first == "man" ? manualPage(app) : completions(app, arguments.subspan(2)));

@@ -9,7 +9,7 @@
 
 namespace wd::cli {
 
-/// A line on standard error that says how far a long run is, and goes when the run ends. Only a terminal gets it.
+/// A ProgressLine shows a long run's progress on standard error, if that is a terminal, and is erased at the end.
 class ProgressLine {
 public:
     ProgressLine() = default;

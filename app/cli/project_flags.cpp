@@ -1,4 +1,4 @@
-// How the flags of a command change the project that it names.
+// This file applies a command's flags to the project that it names.
 
 #include "cli/commands.h"
 #include "os/wsl.h"

@@ -17,7 +17,7 @@ struct BufferSummary {
     Statistics statistics;
 };
 
-/// All that a command has to say.
+/// A Report holds all the output of a command.
 struct Report {
     Findings findings;
     Build build;
@@ -30,16 +30,16 @@ struct Report {
     std::vector<Grade> grades;
     std::vector<Measurement> measurements;
     std::optional<History::Verdict> verdict;
-    std::vector<std::pair<std::string, OccupancyReport>> occupancies; ///< By kernel.
+    std::vector<std::pair<std::string, OccupancyReport>> occupancies; ///< Each report is paired with its kernel.
     std::optional<SweepResults> sweep;
-    std::vector<std::pair<std::string, CheckedCall>> calls; ///< By MATLAB script.
-    std::string howToRun;                                   ///< An export.
-    std::vector<std::string> written;                       ///< Files.
-    bool isVerbose = false;                                 ///< Show the compiler's command and log.
+    std::vector<std::pair<std::string, CheckedCall>> calls; ///< Each call is paired with its script.
+    std::string howToRun;                                   ///< Only an export sets this.
+    std::vector<std::string> written;                       ///< The command wrote these files.
+    bool isVerbose = false;                                 ///< A verbose report shows the compiler's command and log.
 };
 
 std::string toJson(const Report& report);
-/// Without the findings, which go to standard error, unless they are an explanation.
+/// The text leaves out the findings, which go to standard error, unless they are the result of `explain`.
 std::string toText(const Report& report);
 
 } // namespace wd::cli

@@ -18,7 +18,7 @@ std::vector<std::string> namesOf(const CLI::Option& option) {
     return names;
 }
 
-/// "{nvrtc,nvcc}" in its type's name.
+/// CLI11 lists the choices in the type's name, as in "{nvrtc,nvcc}".
 std::vector<std::string> choicesOf(const CLI::Option& option) {
     const std::string type = option.get_type_name();
     const std::size_t open = type.find('{');

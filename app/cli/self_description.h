@@ -1,6 +1,6 @@
 #pragma once
 
-// The manual page and the shells' completions, made from the parser's own tables so that they cannot fall behind.
+// The manual page and the shells' completions are made from the parser's own tables, so they cannot fall behind.
 
 #include <span>
 #include <string>
@@ -11,10 +11,10 @@ class App;
 
 namespace wd::cli {
 
-/// In roff.
+/// Returns the page in roff.
 std::string manualPage(const CLI::App& program);
 
-/// What the last of `words`, which follow the program's name, could become: one a line. Nothing where a file is meant.
+/// Lists the completions of the last of `words`, one on each line. The result is empty if a file name is expected.
 std::string completions(const CLI::App& program, std::span<char*> words);
 
 } // namespace wd::cli

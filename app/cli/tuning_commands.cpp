@@ -1,4 +1,4 @@
-// Measuring, occupancy and sweeps.
+// This file has the commands for measuring, occupancy and sweeps.
 
 #include "cli/commands.h"
 #include "expression/expression.h"
@@ -47,7 +47,8 @@ SweepSpec specFrom(const Project& project, const Options& options) {
 void applyBest(Report& report, const SweepResults& results, const std::string& path) {
     const Trial* best = results.best();
     if (!best) return;
-    Project project = require(readProject(path)); // Without what the flags have changed.
+    // The project is read again, so that the flags' changes are not saved.
+    Project project = require(readProject(path));
     results.space.apply(best->variant, project, false);
     require(writeProject(project));
     report.written.push_back(path);
@@ -122,7 +123,7 @@ Report sweepCommand(const Options& options) {
                                               "The project expects nothing, so a wrong variant may win.",
                                               "Add an [[expect]] table.", {job.project.path}));
 
-        // After each trial, so that an interrupted sweep loses one at most.
+        // The table is saved after each trial, so that an interrupted sweep loses one at most.
         const auto save = [&] {
             if (!flags.csvFile.empty()) require(writeFile(flags.csvFile, results.toCsv()));
         };

@@ -1,7 +1,7 @@
 #pragma once
 
-// How the planner is to see an answer's kernels and variables: under the task's names, and with the task's types
-// wherever a type decides what is in a buffer.
+// The planner sees an answer's kernels and variables under the task's names, and with the task's types wherever a type
+// decides what is in a buffer.
 
 #include "project/project.h"
 #include "signature/kernel_signature.h"

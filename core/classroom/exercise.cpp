@@ -88,7 +88,7 @@ Findings checkLimit(const Exercise::Limit& limit, const Profile& profile) {
                   advice.empty() ? "Profile the kernel to see the count for each line." : advice, worst.where)};
 }
 
-/// Asks for a stop once its time is up, or when `outer` does.
+/// A Deadline requests a stop when its time is up, or when `outer` does.
 class Deadline {
 public:
     Deadline(double seconds, const std::stop_token& outer)
@@ -108,14 +108,14 @@ private:
     std::jthread m_timer;
 };
 
-class Examiner {
+class AnswerChecker {
 public:
-    Examiner(const Task* task, const StudentWork& answer, const Exercise& exercise, Player& session,
-             std::stop_token stop)
+    AnswerChecker(const Task* task, const StudentWork& answer, const Exercise& exercise, Player& session,
+                  std::stop_token stop)
         : m_task(task), m_answer(answer), m_exercise(exercise), m_session(session), m_stop(std::move(stop)),
           m_checklist(blankChecklist(answer.project, exercise)) {}
 
-    Checklist examine(BuildClient& compiler) {
+    Checklist runChecks(BuildClient& compiler) {
         if (const Result<void> built = attempt([&] { build(compiler); }); !built)
             settle(first(Topic::Build), {built.error()});
         if (m_plan && runForResults() && m_exercise.checksForBugs) runForBugs();
@@ -150,7 +150,7 @@ private:
         if (first(Topic::Build)->outcome != Outcome::Passed) return;
         m_plan = m_task ? m_task->planAnswer(m_answer.project, built)
                         : require(planRun(m_answer.project, moduleOf(built)).plan);
-        m_plan->findings.clear(); // They are about the project and its data, and not about the answer.
+        m_plan->findings.clear(); // The plan's findings are about the project and its data, and not about the answer.
     }
 
     RunReport run(const RunOptions& options) {
@@ -261,14 +261,14 @@ Checklist blankChecklist(const Project& project, const Exercise& exercise) {
 
 Checklist checkAnswer(const Task* task, const StudentWork& answer, const Exercise& exercise, BuildClient& compiler,
                       Player& session, const std::stop_token& stop) {
-    Checklist checklist = Examiner(task, answer, exercise, session, stop).examine(compiler);
+    Checklist checklist = AnswerChecker(task, answer, exercise, session, stop).runChecks(compiler);
     if (!checklist.passes() || answer.project.ptx.empty() || !answer.hasOwnSources || !task ||
         !contains(task->build().compilation.ptx, ".entry"))
         return checklist;
     // The project's PTX ran in place of the sources. They must be right too, or an empty body would pass.
     StudentWork compiled = answer;
     compiled.project.ptx.clear();
-    Checklist second = Examiner(task, compiled, exercise, session, stop).examine(compiler);
+    Checklist second = AnswerChecker(task, compiled, exercise, session, stop).runChecks(compiler);
     return second.passes() ? checklist : second;
 }
 

@@ -1,24 +1,24 @@
 #pragma once
 
-// A project's expectations, the bug checker and the limits of its [exercise] table, as one checklist.
+// A checklist combines a project's expectations, the bug checker and the limits of its [exercise] table.
 
 #include "classroom/task.h"
 
 namespace wd {
 
-/// A project's [exercise] table (docs/teaching.md).
+/// An Exercise is a project's [exercise] table (docs/teaching.md).
 struct Exercise {
     struct Limit {
-        std::string measure; ///< "bank_conflicts"
+        std::string measure; ///< An example is "bank_conflicts".
         double most = 0;
     };
 
-    std::vector<std::string> submitted; ///< The files that a student hands in.
+    std::vector<std::string> submitted; ///< A student hands in these files.
     std::vector<Limit> limits;
     bool checksForBugs = true;
     double timeoutSeconds = 10;
-    std::vector<std::string> starterFails; ///< As Checklist::faults() names them.
-    std::string picture;                   ///< The buffer to show first.
+    std::vector<std::string> starterFails; ///< The faults are named as by Checklist::faults().
+    std::string picture;                   ///< This buffer is shown first.
 };
 
 /// Returns the defaults where the project has no such table.
@@ -30,10 +30,10 @@ struct Checklist {
 
     struct Check {
         Topic topic = Topic::Build;
-        std::string title; ///< What holds where it passes: "Runs to its end".
+        std::string title; ///< The title says what holds if the check passes, such as "Runs to its end".
         Outcome outcome = Outcome::NotReached;
         Findings findings;
-        std::string measure; ///< For a limit, the count that it bounds.
+        std::string measure; ///< A check of a limit names the count that it bounds.
     };
 
     std::vector<Check> checks;
@@ -50,12 +50,12 @@ struct Checklist {
 /// Lists every check, with none of them reached.
 Checklist blankChecklist(const Project& project, const Exercise& exercise);
 
-/// A student's work, as a project that differs from the task's only in its files.
+/// StudentWork is a project that differs from the task's only in its files.
 struct StudentWork {
     Project project;
-    std::vector<TextFile> replacements;                    ///< As for requestFor().
-    std::optional<std::vector<std::string>> readablePaths; ///< As in BuildRequest.
-    bool hasOwnSources = true;                             ///< False where the student gave only a PTX file.
+    std::vector<TextFile> replacements;                    ///< These are passed to requestFor().
+    std::optional<std::vector<std::string>> readablePaths; ///< These become BuildRequest::readablePaths.
+    bool hasOwnSources = true;                             ///< This is false if the student gave only a PTX file.
 };
 
 /// Runs on the CPU device. Without a task, the answer's own build gives the types and the expected values. The caller

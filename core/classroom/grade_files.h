@@ -1,6 +1,6 @@
 #pragma once
 
-// A folder of grades: grades.csv, and feedback/STUDENT.txt for each of its rows.
+// A folder of grades holds grades.csv, and a feedback/STUDENT.txt for each of its rows.
 
 #include "classroom/grading.h"
 #include "formats/write_guard.h"

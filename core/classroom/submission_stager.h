@@ -9,7 +9,7 @@ namespace wd {
 /// Puts a submission into a folder of its own beside the task's headers, and says what its compile may read.
 class SubmissionStager {
 public:
-    /// `project` must outlive it. `build` is the task's.
+    /// `project` must outlive the stager. `build` is the task's build.
     SubmissionStager(const Project& project, const Exercise& exercise, const Build& build,
                      std::span<const Submission> submissions);
 
@@ -24,9 +24,9 @@ private:
 
     const Project& m_project;
     std::filesystem::path m_root;                 ///< The staging folder stands for this one.
-    std::vector<std::filesystem::path> m_answers; ///< The submissions, and the teacher's files that they replace.
+    std::vector<std::filesystem::path> m_answers; ///< These are the submissions, and the teacher's files they replace.
     std::set<std::filesystem::path> m_headers;
-    std::vector<std::string> m_libraries; ///< The include folders that may be read whole.
+    std::vector<std::string> m_libraries; ///< These include folders may be read whole.
 };
 
 } // namespace wd

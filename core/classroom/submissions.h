@@ -4,13 +4,12 @@
 
 namespace wd {
 
-/// What one student handed in.
 struct Submission {
-    std::string student; ///< No two are alike, and each can be a file's name.
-    std::string path;    ///< The file or folder that it was found as.
-    /// For each of the project's files that it replaces, the student's file.
+    std::string student; ///< The name is unique, and valid as a file name.
+    std::string path;    ///< The submission was found as this file or folder.
+    /// Each of the project's files that is replaced maps to the student's file.
     std::map<std::string, std::filesystem::path> files;
-    std::optional<Finding> problem; ///< Why it cannot be run.
+    std::optional<Finding> problem; ///< A problem keeps the submission from running.
 };
 
 /// Lists those of the project's files that a student's may replace, the main one first.

@@ -1,7 +1,7 @@
 #pragma once
 
-// The teacher's side of an exercise. It fixes the types, the inputs and the expected values, so that an answer can
-// change none of them.
+// A Task is the teacher's side of an exercise. It fixes the types, the inputs and the expected values, so that an
+// answer can change none of them.
 
 #include "workbench/project_run.h"
 
@@ -24,7 +24,7 @@ public:
     RunPlan planAnswer(Project answer, const Build& built) const;
 
 private:
-    /// The values that a buffer must have in the end.
+    /// FixedValues are the values that a buffer must have in the end.
     struct FixedValues {
         std::string label;
         BufferInfo info;
@@ -42,8 +42,8 @@ private:
     DeviceInfo m_device;
     /// An answer runs this many launches. Those after them only compute expected values, which are known already.
     std::size_t m_launchCount = 0;
-    std::vector<std::size_t> m_judges; ///< The reference launches that go on to work on an answer's results.
-    std::map<std::size_t, FixedValues> m_expected; ///< By expectation, for those that name another buffer.
+    std::vector<std::size_t> m_judges;             ///< These reference launches go on to work on an answer's results.
+    std::map<std::size_t, FixedValues> m_expected; ///< Each expectation that names another buffer has values here.
     std::vector<FixedValues> m_keptInputs;
 };
 

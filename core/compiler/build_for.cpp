@@ -9,10 +9,10 @@ namespace fs = std::filesystem;
 namespace wd {
 namespace {
 
-/// The releases before 13 of which NVIDIA publishes NVRTC as a wheel, the newest first.
+/// NVIDIA publishes NVRTC as a wheel for these releases before 13. The newest comes first.
 constexpr std::array kFetchable{12090, 12080, 12060, 12050, 12040, 12030, 12020, 12010, 12000, 11080, 11070};
 constexpr int kFirstWithCcclWheel = 11080;
-/// nvcc's own default from CUDA 11 to 12.9, and so the target where no card is named.
+/// This is nvcc's default from CUDA 11 to 12.9, and so the target if no card is named.
 constexpr int kUsualTarget = 52;
 
 /// Reads a driver's own number, or its CUDA release.

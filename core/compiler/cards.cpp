@@ -9,7 +9,7 @@ namespace {
 
 struct Family {
     int capability;
-    std::string_view models; ///< As modelOf() spells them. The longest that starts a name decides.
+    std::string_view models; ///< The models are spelt as by modelOf(). The longest prefix of a name decides.
 };
 
 constexpr auto kFamilies = std::to_array<Family>({
@@ -61,7 +61,7 @@ int capabilityOf(std::string_view card) {
     const int number =
         isMadeOf(model, ".") ? parseNumber<int>(replaced(model, ".", "")).value_or(0) : ptx::architectureNumber(model);
     if (!releasesFor(number).empty()) return number;
-    // Workstation cards of that generation reuse the numbers of Turing's.
+    // Ada's workstation cards reuse the numbers of Turing's.
     if (model.starts_with("rtx") && contains(model, "ada")) return 89;
 
     int capability = 0;

@@ -52,7 +52,7 @@ Compilation compileFile(const TextFile& file, const Sources& sources) {
     Compilation result = sources.options.backend == Backend::Nvcc || !toolkit->hasUsableNvrtc()
                              ? compileWithNvcc(*toolkit, file, sources)
                              : compileWithNvrtc(*toolkit, file, sources);
-    // Both compilers write a quote in a .file's path so, and neither ptxas nor the driver reads it.
+    // Both compilers escape a quote in a .file's path with a backslash, which neither ptxas nor the driver reads.
     result.ptx = replaced(result.ptx, R"(\")", R"(\042)");
     for (Finding& finding : result.findings)
         if (finding.code == Code::ArchUnsupported) adviseOnArchitecture(finding, result.architectures, sources.options);

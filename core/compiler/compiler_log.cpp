@@ -5,7 +5,7 @@
 namespace wd {
 namespace {
 
-/// `k.cu(8)`, or the host preprocessor's `k.cu:8:2`.
+/// Reads `k.cu(8)`, or the host preprocessor's `k.cu:8:2`.
 Location readPlace(std::string_view place) {
     if (const std::size_t open = place.rfind('('); place.ends_with(')') && open != std::string_view::npos)
         return {std::string(place.substr(0, open)),
@@ -20,7 +20,7 @@ Location readPlace(std::string_view place) {
     return where;
 }
 
-/// `k.cu(8): error: message`, `k.cu(3): warning #177-D: message`, `nvrtc: error: message` or `nvcc fatal : message`.
+/// Reads `k.cu(8): error: text`, `k.cu(3): warning #177-D: text`, `nvrtc: error: text` or `nvcc fatal : text`.
 std::optional<Finding> readHeading(std::string_view line) {
     if (line.starts_with(' ') || line.starts_with("#$ ")) return std::nullopt;
     for (const std::string_view label :

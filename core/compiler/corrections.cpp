@@ -13,9 +13,9 @@ namespace {
 
 using Tool = PastedCommand::Tool;
 
-/// Every toolkit from CUDA 10 on has it.
+/// Every toolkit from CUDA 10 on has this target.
 constexpr int kLongestLivedTarget = 75;
-/// CUDA 11 has older ones, but warns of them.
+/// CUDA 11 has older targets, but warns about them.
 constexpr int kOldestUndeprecated = 52;
 constexpr std::string_view kDigits = "0123456789";
 constexpr std::string_view kUsualVisualStudio =
@@ -51,7 +51,7 @@ void setCcbin(PastedCommand& command, const std::string& ccbin) {
     addOption(command, {"-ccbin", ccbin});
 }
 
-/// Then quotes may be all that it lacks.
+/// If the path of -ccbin had no quotes, adding them may be the whole fix.
 bool hadBareCcbin(const PastedCommand& command) {
     const std::string ccbin = command.valueOf({"-ccbin", "--compiler-bindir"});
     return !ccbin.empty() &&
@@ -63,7 +63,7 @@ void setArchitecture(PastedCommand& command, int target) {
     addOption(command, {fmt::format("-arch=sm_{}", target)});
 }
 
-/// Makes the command one that writes the PTX again, where the text has only the call that loads it.
+/// If the text has only the call that loads the PTX, this turns it into a command that compiles the PTX again.
 void recompile(PastedError& pasted) {
     PastedCommand& command = pasted.command;
     if (command.tool == Tool::CudaKernel) {
@@ -93,7 +93,7 @@ int namedCapability(std::string_view text) {
     return 0;
 }
 
-/// Takes out each -gencode that the toolkit would refuse. False where none would be left.
+/// Removes each -gencode that the toolkit would refuse. Returns false if none would be left.
 bool dropGencodes(PastedCommand& command, int target, bool isDropped) {
     const auto isGencode = [](const std::string& word) {
         return contains(word, "arch=compute_") && contains(word, "code=");
@@ -137,7 +137,8 @@ ptx::Version versionAfter(std::string_view text, std::string_view marker) {
 void useOlderGcc(PastedError& pasted, Finding& finding) {
     int newest = leadingNumber(wordAfter(pasted.text, "later than"));
     if (newest == 0)
-        newest = leadingNumber(wordAfter(pasted.text, "version! gcc")) - 1; // "gcc 4.9 and up are not supported"
+        // This reads "gcc 4.9 and up are not supported".
+        newest = leadingNumber(wordAfter(pasted.text, "version! gcc")) - 1;
     if (newest <= 0) return;
     const HostCompiler* gcc = installed(pasted, HostCompiler::Kind::Gcc, newest);
     finding.message += fmt::format(" This toolkit takes GCC {} or earlier.", newest);
@@ -229,7 +230,7 @@ void lowerArchitecture(PastedError& pasted, Finding& finding) {
 
 void raiseArchitecture(PastedError& pasted, Finding& finding) {
     const int needed = ptx::architectureNumber(wordAfter(pasted.text, "requires .target"));
-    const int target = needed == 0 ? 60 : needed; // Where atomicAdd for double came.
+    const int target = needed == 0 ? 60 : needed; // sm_60 introduced atomicAdd for double.
     finding.fix = fmt::format("Compile with -arch=sm_{} or newer, if your card is that new.", target);
     setArchitecture(pasted.command, target);
 }
@@ -269,7 +270,7 @@ void compileToPtx(PastedError& pasted, Finding& finding) {
 }
 
 void compareCounts(PastedError& pasted, Finding& finding) {
-    // "2 inputs in the PTX, 0 in the C prototype", or "inputs to the PTX code (2) ... in the C prototype (0)".
+    // The text is "2 inputs in the PTX, 0 in the C prototype" or "inputs to the PTX code (2) ... prototype (0)".
     const std::string rest =
         replaced(replaced(lowercase(pasted.text.substr(pasted.at)), " inputs in", " in"), " input in", " in");
     std::optional<int> inPtx = parseNumber<int>(wordAfter(rest, "ptx code"));

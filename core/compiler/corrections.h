@@ -1,6 +1,6 @@
 #pragma once
 
-// What known_errors.cpp does beyond fixed words: each reads details from the text, and corrects the command.
+// Each of these functions refines a known error. It reads details from the pasted text, and corrects the command.
 
 #include "compiler/known_errors.h"
 

@@ -4,15 +4,15 @@
 
 namespace wd {
 
-/// A command as text, ready to paste.
+/// A SpelledCommand is a command as text, ready to paste.
 struct SpelledCommand {
-    std::string label; ///< "bash", "cmd.exe" or "MATLAB"; or what else sets it apart.
+    std::string label; ///< The label is "bash", "cmd.exe", "MATLAB" or "without nvcc".
     std::string text;
 };
 
 struct Explanation {
     Findings findings;
-    CommandLine corrected; ///< Empty where no command was pasted, or no change to it would help.
+    CommandLine corrected; ///< This is empty if no command was pasted, or no change to it would help.
     std::vector<SpelledCommand> commands;
 };
 

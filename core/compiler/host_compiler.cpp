@@ -26,8 +26,8 @@ constexpr auto kVisualStudios = std::to_array<std::string_view>({
     "$ProgramFiles(x86)/Microsoft Visual Studio 1*",
 });
 
-/// What nvcc, or the headers that it includes first, say of a host compiler.
-constexpr auto kComplaints = std::to_array<std::string_view>({
+/// nvcc, or the headers that it includes first, print these phrases about a host compiler.
+constexpr auto kErrorPhrases = std::to_array<std::string_view>({
     "unsupported GNU version",
     "unsupported clang version",
     "unsupported Microsoft Visual Studio version",
@@ -87,7 +87,7 @@ std::vector<HostCompiler> findOnWindows(const Machine& machine, std::string_view
 
 struct VersionRange {
     int oldest = 0;
-    int newest = 0; ///< 0 where it is not known.
+    int newest = 0; ///< An unknown version is 0.
 };
 
 VersionRange acceptedVersions(Kind kind, const Toolkit& toolkit) {
@@ -166,12 +166,12 @@ Result<void> checkCcbin(const std::string& ccbin) {
 }
 
 std::optional<Finding> hostCompilerFault(std::string_view log, const Toolkit& toolkit, const std::string& ccbin) {
-    for (const std::string_view complaint : kComplaints) {
-        const std::size_t at = log.find(complaint);
+    for (const std::string_view phrase : kErrorPhrases) {
+        const std::size_t at = log.find(phrase);
         if (at == std::string_view::npos) continue;
-        // The last is said of any compiler that did not start, and the line before it says why.
+        // nvcc prints the last phrase for any compiler that did not start, and the line before it says why.
         const std::string_view said =
-            complaint == kComplaints.back()
+            phrase == kErrorPhrases.back()
                 ? log.substr(log.rfind('\n', log.rfind('\n', at) - 1) + 1)
                 : log.substr(at, std::min(log.find(" The nvcc flag", at), log.find('\n', at)) - at);
         return error(Code::HostCompiler,

@@ -1,6 +1,6 @@
 #pragma once
 
-// The C++ compiler that nvcc needs, even to write PTX.
+// A host compiler is the C++ compiler that nvcc needs, even to write PTX.
 
 #include "compiler/toolkit.h"
 
@@ -11,13 +11,13 @@ struct HostCompiler {
 
     Kind kind = Kind::Gcc;
     std::string path;
-    int version = 0; ///< The major version, or _MSC_VER.
+    int version = 0; ///< This is the major version, or _MSC_VER.
 
     /// Returns text such as "GCC 12", "Visual Studio 2022 (MSVC 19.40)".
     std::string name() const;
 };
 
-/// The one that nvcc takes unasked comes first. `vswhereOutput` is that of `vswhere -products * -format text`.
+/// nvcc's default comes first. `vswhereOutput` is the output of `vswhere -products * -format text`.
 std::vector<HostCompiler> findHostCompilers(const Machine& machine = {}, std::string_view vswhereOutput = {});
 
 /// Returns why the toolkit's nvcc refuses this compiler, going by its crt/host_config.h or else by the version table.

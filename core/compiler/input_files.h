@@ -1,6 +1,6 @@
 #pragma once
 
-// The files that a compile read, and whether they still hold what it saw.
+// These types record the files that a compile read, to tell later whether they have changed.
 
 #include "os/files.h"
 

@@ -7,7 +7,7 @@ namespace wd {
 std::span<const KnownError> knownErrors() {
     using namespace corrections;
     static const std::vector<KnownError> kErrors{
-        // Loading PTX in MATLAB.
+        // These errors come from loading PTX in MATLAB.
         {{"file that contains ptx", "file containing ptx"},
          Code::NotPtx,
          "MATLAB found no PTX under that name. The file is missing (the compile failed, or wrote it elsewhere), is in "
@@ -51,7 +51,7 @@ std::span<const KnownError> knownErrors() {
          "Pass a prototype of built-in types in place of the source. warpdesk-cli check FILE.cu --matlab names the "
          "type."},
 
-        // The host compiler.
+        // These errors concern the host compiler.
         {{"unsupported gnu version"},
          Code::HostCompiler,
          "nvcc's host compiler, GCC, is newer than this toolkit accepts.",
@@ -110,7 +110,7 @@ std::span<const KnownError> knownErrors() {
          "Studio that is newer than the release.",
          "Install a listed compiler and choose it with mex -setup C++. mexcuda -v shows where it looked."},
 
-        // Architectures and versions.
+        // These errors concern architectures and versions.
         {{"unsupported gpu architecture", "is not defined for option 'gpu-", "invalid value for --gpu-architecture"},
          Code::ArchUnsupported,
          "This toolkit cannot compile for that architecture.",
@@ -157,7 +157,7 @@ std::span<const KnownError> knownErrors() {
          "it.",
          "Run warpdesk-cli doctor. Warpdesk's CPU device runs kernels without a GPU."},
 
-        // Running.
+        // These errors occur while a kernel runs.
         {{"illegal memory access", "illegal_address", "illegaladdress", "unspecified launch failure",
           "cuda_error_launch_failed"},
          Code::OutOfBounds,
@@ -176,7 +176,7 @@ std::span<const KnownError> knownErrors() {
          "The block has more threads, registers or shared memory than the card allows, or a size is 0.",
          "Use a smaller block, of at most 1024 threads."},
 
-        // The command itself.
+        // These errors are in the command itself.
         {{"mex.h: no such file", "mxgpuarray.h: no such file", "include file: 'mex.h'",
           "include file: 'gpu/mxgpuarray.h'", "tmwtypes.h: no such file", "include file: 'tmwtypes.h'"},
          Code::FileMissing,
@@ -192,7 +192,7 @@ std::span<const KnownError> knownErrors() {
          "Pass the host compiler's options after -Xcompiler. nvcc --help lists nvcc's own.",
          passToHostCompiler},
 
-        // What often only follows from one of the above.
+        // These errors often only follow from one of those above.
         {{"a single input file is required", "don't know what to do with", "syntax error near unexpected token",
           "'c:\\program' is not recognized"},
          Code::FileMissing,

@@ -1,31 +1,31 @@
 #pragma once
 
-// The error texts of nvcc, mexcuda, MATLAB and the driver that Warpdesk can explain. docs/troubleshooting.md has each.
+// Warpdesk can explain these errors of nvcc, mexcuda, MATLAB and the driver. docs/troubleshooting.md lists each.
 
 #include "compiler/host_compiler.h"
 #include "compiler/pasted_command.h"
 
 namespace wd {
 
-/// One pasted text, as a known error makes its finding more exact and corrects its command.
+/// A PastedError is what KnownError::refine reads, and holds the command that it corrects.
 struct PastedError {
-    std::string text;        ///< On one line, with single spaces.
-    std::size_t at = 0;      ///< Where in it the error's phrase starts.
-    PastedCommand command;   ///< Without words where none was pasted.
+    std::string text;        ///< The text is on one line, with single spaces.
+    std::size_t at = 0;      ///< The error's phrase starts at this offset.
+    PastedCommand command;   ///< The command has no words if none was pasted.
     bool wantsRerun = false; ///< The cure is to run the command, even if it is unchanged.
     std::span<const HostCompiler> hostCompilers;
 };
 
 struct KnownError {
-    std::vector<std::string_view> phrases; ///< In lower case. Any one identifies it.
+    std::vector<std::string_view> phrases; ///< Any one of these lower-case phrases identifies the error.
     Code code;
     std::string_view cause;
     std::string_view fix;
     void (*refine)(PastedError&, Finding&) = nullptr;
-    bool isVague = false; ///< It often follows an error that says more.
+    bool isVague = false; ///< A vague error often follows another that says more.
 };
 
-/// Where several of one code match, the first counts.
+/// If several errors of one code match, the first counts.
 std::span<const KnownError> knownErrors();
 
 } // namespace wd

@@ -20,7 +20,7 @@ std::vector<fs::path> findBelow(const fs::path& folder, std::string_view pattern
     const std::size_t end = std::min(pattern.find('/', star), pattern.size());
     const std::string_view prefix = pattern.substr(start, star - start);
     const std::string_view suffix = pattern.substr(star + 1, end - star - 1);
-    // Not listFolder(), which would sort thousands of system libraries before each compile.
+    // listFolder() would sort thousands of system libraries before each compile.
     std::vector<fs::path> matches;
     for (fs::directory_iterator entry(folder / pattern.substr(0, start), failure);
          !failure && entry != fs::directory_iterator(); entry.increment(failure))

@@ -8,10 +8,10 @@ namespace wd {
 
 enum class System : std::uint8_t { Linux, Windows };
 
-/// Where toolkits and host compilers are looked for. Tests describe a sample tree of either system with one.
+/// A Machine is where toolkits and host compilers are searched for. Tests use one to describe a sample tree.
 struct Machine {
     System system = System::Linux;
-    std::filesystem::path top = "/"; ///< What a pattern's leading slash stands for.
+    std::filesystem::path top = "/"; ///< A pattern's leading slash stands for this folder.
     std::function<std::string(const char*)> variable = environmentVariable;
 
     /// Returns the existing paths that match. A pattern may start with $NAME, which stands for a variable's value, or

@@ -94,7 +94,7 @@ TextFile withInstances(TextFile file, std::span<const std::string> instances) {
     return file;
 }
 
-/// Takes that variable out of the PTX again, and returns its value.
+/// Removes an instance's variable from the PTX again, and returns its value.
 std::string takeInstanceEntry(std::string& ptx, std::size_t index) {
     const std::string assignment = instanceVariable(index) + " = ";
     const std::size_t at = ptx.find(assignment);

@@ -11,7 +11,7 @@ namespace fs = std::filesystem;
 
 namespace wd {
 
-/// Declared here so that building needs no toolkit. Each returns 0 for success.
+/// NVRTC's functions are declared here so that building needs no toolkit. Each returns 0 for success.
 struct Nvrtc::Api {
     using Program = void*;
 
@@ -53,7 +53,7 @@ bool needsOnlyTheMinimum(std::string_view source, const CompileOptions& options)
         [&](std::string_view word) { return contains(source, word) || contains(flags, word); });
 }
 
-/// Headers in memory, by the name that an #include would use.
+/// Headers holds the headers in memory, under the names that an #include would use.
 struct Headers {
     Headers(const TextFile& source, std::span<const TextFile> users) {
         for (const EmbeddedFile& header : standInHeaders()) add(std::string(header.name), header.text);
@@ -78,7 +78,7 @@ struct Headers {
 } // namespace
 
 Result<Nvrtc> Nvrtc::load(const Toolkit& toolkit) {
-    // NVRTC opens this one by its bare name, which the loader finds only if it is already loaded.
+    // NVRTC opens libnvrtc-builtins by its bare name, which the loader finds only if it is already loaded.
     for (const fs::path& file : listFolder(toolkit.nvrtc.parent_path()))
         if (fileNameOf(file).starts_with("libnvrtc-builtins.so.")) static_cast<void>(SharedLibrary(file.string()));
 
@@ -149,7 +149,7 @@ std::vector<std::string> Nvrtc::argumentsFor(const TextFile& file, const Compile
     for (const std::string& folder : m_toolkit.includeFolders) arguments.push_back("-I" + folder);
     if (m_toolkit.version >= 12040 && needsOnlyTheMinimum(file.text, options)) {
         arguments.emplace_back("--minimal");
-        // Its cache starts the driver and writes a file, which costs more than so small a compile could gain.
+        // NVRTC's cache starts the driver and writes a file, which costs more than so small a compile could gain.
         if (m_toolkit.version >= 12090) arguments.emplace_back("--no-cache");
     }
     if (options.relocatable) arguments.emplace_back("-rdc=true");

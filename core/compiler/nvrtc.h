@@ -9,7 +9,7 @@ namespace wd {
 /// next.
 constexpr const char* kPrecompileOption = "--pch";
 
-/// One toolkit's NVRTC, loaded at run time.
+/// Nvrtc is one toolkit's NVRTC library, loaded at run time.
 class Nvrtc {
 public:
     static Result<Nvrtc> load(const Toolkit& toolkit);
@@ -27,7 +27,7 @@ private:
     bool isUsersFile(const std::string& path) const;
 
     Toolkit m_toolkit;
-    bool m_canPrecompile = false; ///< From CUDA 12.8.
+    bool m_canPrecompile = false; ///< NVRTC has precompiled headers from CUDA 12.8.
     std::shared_ptr<const Api> m_api;
     std::string m_name;
     std::vector<int> m_architectures;

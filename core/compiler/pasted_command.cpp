@@ -47,7 +47,7 @@ constexpr auto kValueOptions = std::to_array<std::string_view>({"-o",
 struct Word {
     std::string text;
     bool isQuoted = false;
-    std::string typed; ///< With its quotes.
+    std::string typed; ///< This spelling keeps the quotes.
 };
 
 bool hasDriveAt(std::string_view text, std::size_t at) {
@@ -177,7 +177,7 @@ std::optional<PastedCommand> readLine(std::string_view line, std::string_view pr
         call.words.emplace(call.words.begin(), program);
         return call;
     }
-    // Its output may have been pasted on the same line.
+    // The command's output may have been pasted on the same line.
     const std::vector<Word> words = splitWords(withoutPrompt(line.substr(0, line.find("nvcc fatal", at + 1)), at));
     const auto name = std::ranges::find_if(words, [&](const Word& word) {
         return word.text.ends_with(program) || word.text.ends_with(fmt::format("{}.exe", program));

@@ -6,22 +6,22 @@
 
 namespace wd {
 
-/// A command that a user pasted, as the arguments that they meant.
+/// A PastedCommand holds the arguments that a user meant by a pasted command.
 struct PastedCommand {
     enum class Tool : std::uint8_t { Nvcc, Mexcuda, CudaKernel };
 
     Tool tool = Tool::Nvcc;
     CommandLine words;
-    std::vector<std::string> barePaths; ///< Words with spaces or parentheses that stood without quotes.
-    /// Words that the shell is meant to expand ($HOME, %TEMP%, ~, *), and how to type each for that shell.
+    std::vector<std::string> barePaths; ///< These words have spaces or parentheses, but had no quotes.
+    /// The shell is meant to expand these words ($HOME, %TEMP%, ~, *). Each maps to its spelling for that shell.
     std::map<std::string, std::string> expansions;
     bool hadTypography = false; ///< A word processor's dashes or quotes stood for plain ones.
 
     /// Returns the value of the first option that has one of `names`, given as `name value` or as `name=value`.
     std::string valueOf(std::initializer_list<std::string_view> names) const;
-    /// Takes out such options, with their values.
+    /// Removes the options that have one of `names`, with their values.
     void remove(std::initializer_list<std::string_view> names);
-    /// Adds what is not there yet.
+    /// Adds the word unless the command has it.
     void add(const std::string& word);
     std::vector<std::string> filesWith(std::string_view extension) const;
 };

@@ -4,9 +4,9 @@
 
 namespace wd {
 
-/// Calls `compile` with the NVRTC option that uses the precompiled header of this source, or that makes it where
-/// there is none for this `key` or a header has changed on disk; or with no option, where it cannot be stored. The
-/// last few are kept.
+/// Calls `compile` with the NVRTC option that uses this source's precompiled header. The option creates one if there is
+/// none for this `key`, or a header has changed on disk. It is empty if the header cannot be stored. The last few
+/// headers are cached.
 Compilation withPrecompiledHeader(const std::string& sourcePath, const std::vector<std::string>& key,
                                   const std::function<Compilation(const std::string& option)>& compile);
 

@@ -33,7 +33,7 @@ std::string knownTarget(const std::string& wanted, const Toolkit& toolkit) {
     return "sm_" + wanted.substr(wanted.find('_') + 1);
 }
 
-/// `ptxas k.ptx, line 62; error   : message`, or `ptxas fatal   : message`.
+/// Reads lines such as `ptxas k.ptx, line 62; error   : message` and `ptxas fatal   : message`.
 Findings readLog(std::string_view log, const std::string& ptxPath) {
     constexpr std::string_view kLine = ", line ";
     Findings findings;

@@ -9,8 +9,8 @@ namespace wd {
 /// Returns whether nvcc can put a path between double quotes for its shell, and in one of its comma-separated lists.
 bool isPlainPath(std::string_view path);
 
-/// A temporary view of the disk for nvcc, which reads only files and hands their names to a shell. Unsaved text stands
-/// in for its file, and awkward paths get plain ones. The user's own files are never written.
+/// Staging is a temporary view of the disk for nvcc, which reads only files and hands their names to a shell. Unsaved
+/// text replaces its file, and paths with special characters get plain aliases. The user's files are never written.
 class Staging {
 public:
     const std::filesystem::path& folder() const { return m_folder.path(); }
@@ -32,7 +32,7 @@ private:
 
     TemporaryFolder m_folder;
     std::set<std::filesystem::path> m_twins;
-    std::vector<std::pair<std::string, std::string>> m_aliases; ///< Our prefix, and the user's.
+    std::vector<std::pair<std::string, std::string>> m_aliases; ///< Each pair is a staged prefix and the user's.
 };
 
 } // namespace wd

@@ -68,7 +68,7 @@ std::vector<Toolkit> findToolkits() {
 
 Result<Toolkit> chooseToolkit(const CompileOptions& options, std::span<const Toolkit> toolkits) {
     if (!options.toolkit.empty()) return namedToolkit(options, toolkits);
-    // Where none suits the device, the usual one compiles, and what follows says why that will not do.
+    // If no toolkit suits the device, the default one compiles, and a later check says why its PTX will not load.
     for (const Destination& destination : {Destination{{}, options.deviceCapability, options.driverVersion}, {}})
         for (const Toolkit& toolkit : toolkits)
             if (hasBackend(toolkit, options.backend) && destination.accepts(toolkit.version)) return toolkit;

@@ -6,15 +6,15 @@
 
 namespace wd {
 
-/// A CUDA toolkit, or NVIDIA's wheels unpacked into one folder. It has NVRTC, nvcc or both.
+/// A Toolkit is a CUDA installation, or NVIDIA's wheels unpacked into one folder. It has NVRTC, nvcc or both.
 struct Toolkit {
     std::filesystem::path root;
     std::filesystem::path nvrtc;
     std::vector<std::string> includeFolders;
     std::filesystem::path nvcc;
-    int version = 0;      ///< 12060 for 12.6.
-    std::string origin;   ///< How it was found: "CUDA_PATH", "conda".
-    bool isSpare = false; ///< Fetched for an older destination, and so the default only where no other will do.
+    int version = 0;      ///< Version 12.6 is 12060.
+    std::string origin;   ///< The origin says how the toolkit was found, such as "CUDA_PATH" or "conda".
+    bool isSpare = false; ///< A spare was fetched for an older destination, and is the last choice.
 
     /// Returns text such as "CUDA 12.6".
     std::string name() const;
@@ -32,7 +32,7 @@ std::vector<Toolkit> installedToolkits();
 std::vector<Toolkit> findToolkits();
 /// Returns where scripts/install and fetchCompiler() put NVIDIA's wheels.
 std::filesystem::path fetchedCompilerFolder(const Machine& machine = {});
-/// Each folder in it holds the wheels of one spare toolkit.
+/// Each subfolder of this folder holds the wheels of one spare toolkit.
 std::filesystem::path spareToolkitsFolder(const Machine& machine = {});
 
 /// Returns the one that the options name by its folder or version; or else the first that has their backend, whose PTX
@@ -44,7 +44,7 @@ QuickFix chooseTargetFix(int target);
 
 /// Returns resources/standins, which NVRTC and libclang read in place of the host's standard headers.
 std::span<const EmbeddedFile> standInHeaders();
-/// The stand-in that is included before any source, for what nvcc declares unasked.
+/// This stand-in is included before every source, and declares what nvcc declares without an #include.
 constexpr const char* kPreludeHeader = "warpdesk_prelude.h";
 
 } // namespace wd

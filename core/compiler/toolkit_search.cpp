@@ -1,4 +1,4 @@
-// The part of toolkit.h that knows where toolkits are installed, and how each kind is laid out.
+// This part of toolkit.h knows where toolkits are installed, and how each kind is laid out.
 
 #include "base/text.h"
 #include "compiler/toolkit.h"
@@ -52,11 +52,11 @@ constexpr auto kWindowsPlaces = std::to_array<Place>({
     {"MATLAB", "$ProgramFiles/MATLAB/R*"},
 });
 
-/// Patterns below a toolkit's root, for NVIDIA's installer, distributions, conda, wheels before 13 and MATLAB.
+/// A Layout has patterns below a toolkit's root, for NVIDIA's installer, distributions, conda, wheels and MATLAB.
 struct Layout {
     std::vector<std::string_view> nvrtc;
     std::vector<std::string_view> nvcc;
-    std::string_view builtins; ///< Beside NVRTC. Its name holds the minor version too.
+    std::string_view builtins; ///< This library lies beside NVRTC, and its name has the minor version.
 };
 
 const Layout& layoutOn(System system) {
@@ -72,7 +72,7 @@ const Layout& layoutOn(System system) {
     return system == System::Windows ? kWindows : kLinux;
 }
 
-/// Each is something that marks its parent as a folder of CUDA's headers.
+/// Each of these marks its parent as a folder of CUDA's headers.
 constexpr auto kHeaderMarks = std::to_array<std::string_view>({
     "include/cuda_runtime.h",
     "include/cccl/cuda",

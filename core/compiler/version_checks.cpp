@@ -1,4 +1,4 @@
-// The part of versions.h that looks at the installed toolkits.
+// This part of versions.h looks at the installed toolkits.
 
 #include "compiler/toolkit.h"
 #include "compiler/versions.h"
@@ -60,7 +60,7 @@ Finding targetTooNew(int targetNumber, const Destination& destination) {
 
 Findings checkPtxFor(ptx::Version version, int targetNumber, const std::string& ptxName,
                      const Destination& destination) {
-    // Of a driver newer than the table, nothing is known.
+    // Nothing is known about a driver that is newer than the table.
     const auto isPast = [&](int cudaVersion) {
         return cudaVersion != 0 && cudaVersion <= cudaReleases().back().version &&
                version > cudaRelease(cudaVersion).ptx;

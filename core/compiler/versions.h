@@ -1,6 +1,6 @@
 #pragma once
 
-// What each release of CUDA and of MATLAB goes with. A CUDA release is a number as the driver gives it: 12060 for 12.6.
+// These tables describe the releases of CUDA and MATLAB. CUDA versions are numbered as by the driver: 12.6 is 12060.
 
 #include "base/finding.h"
 #include "ptx/module.h"
@@ -9,10 +9,10 @@ namespace wd {
 
 struct CudaRelease {
     int version = 0;
-    ptx::Version ptx;     ///< What its compilers write, and the newest that its driver loads.
-    int driverBranch = 0; ///< The first driver that is as new as it: 560 for 560.28.
+    ptx::Version ptx;     ///< The release's compilers write this version, and its driver loads none newer.
+    int driverBranch = 0; ///< This is the first driver that supports the release: 560 for 560.28.
     int newestGcc = 0;
-    int newestMsvc = 0; ///< As _MSC_VER.
+    int newestMsvc = 0; ///< This is a value of _MSC_VER.
 };
 
 struct MatlabRelease {
@@ -43,7 +43,7 @@ int newestTargetFor(std::span<const int> targets, int capability);
 /// Returns text such as "CUDA 11.8 or later", "CUDA 12.9 or earlier"; empty where no release has the architecture.
 std::string releasesFor(int target);
 
-/// Where PTX is to be loaded. What is left empty does not matter.
+/// A Destination is the machine that will load the PTX. An empty field sets no condition.
 struct Destination {
     std::string matlabRelease;
     int capability = 0;
@@ -58,7 +58,7 @@ struct Destination {
     void serialize(auto& archive) { archive(matlabRelease, capability, driverVersion); }
 };
 
-/// Reports ptx-too-new and target-too-new, with remedies from the toolkits that are installed.
+/// Reports ptx-too-new and target-too-new, with quick fixes that use the installed toolkits.
 Findings checkPtxFor(ptx::Version version, int targetNumber, const std::string& ptxName,
                      const Destination& destination);
 

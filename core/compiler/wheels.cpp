@@ -6,7 +6,7 @@ namespace fs = std::filesystem;
 
 namespace wd {
 
-/// resources/wheels, which scripts/install reads too.
+/// The build embeds these lists from resources/wheels, which scripts/install reads too.
 std::span<const EmbeddedFile> wheelLists();
 
 namespace {
@@ -40,7 +40,7 @@ CommandLine pipCommand(const fs::path& scratch, const Machine& machine) {
 } // namespace
 
 Result<Toolkit> installWheels(const CommandLine& wanted, const fs::path& folder, const Machine& machine) {
-    std::error_code ignored; // Whether the toolkit is there in the end is what counts.
+    std::error_code ignored; // The check for a whole toolkit below catches any failure.
     fs::create_directories(folder.parent_path(), ignored);
     std::optional<TemporaryFolder> scratch;
     if (const Result<void> made = attempt([&] { scratch.emplace(folder.parent_path()); }); !made)

@@ -1,6 +1,6 @@
 #pragma once
 
-// NVIDIA's compiler is not shipped with Warpdesk. These install it with pip, and are called only when the user asks.
+// NVIDIA's compiler is not shipped with Warpdesk. These functions install it with pip, but only when the user asks.
 
 #include "compiler/toolkit.h"
 

@@ -1,6 +1,6 @@
 #pragma once
 
-// What passes between the debugger, which lives in the worker, and those who show it.
+// These values pass between the debugger, which runs in the worker, and its clients.
 
 #include "base/launch.h"
 #include "base/scalar_type.h"
@@ -12,7 +12,7 @@ namespace wd {
 /// In an Occurrence, this plus its index names a shared variable, which only the debugger can show.
 constexpr BufferId kFirstSharedVariable = 1U << 31;
 
-/// Both are numbered with x varying fastest.
+/// Blocks and threads are numbered with x varying fastest.
 struct ThreadId {
     std::uint64_t block = 0;
     std::uint32_t thread = 0;
@@ -22,14 +22,15 @@ struct ThreadId {
 };
 
 struct Breakpoint {
-    Location where;        ///< In a source or in the PTX. A line with no code stands for the next that has some.
-    std::string condition; ///< In C, of threadIdx, blockIdx, blockDim, gridDim, lane, warp and scalar variables.
+    Location where; ///< The line is in a source or the PTX. A line without code stands for the next with some.
+    /// This C expression may use threadIdx, blockIdx, blockDim, gridDim, lane, warp and scalar variables.
+    std::string condition;
 
     bool operator==(const Breakpoint&) const = default;
     void serialize(auto& archive) { archive(where, condition); }
 };
 
-/// A byte of a buffer, or of one of a paused launch's MemoryAreas.
+/// A BufferByte is a byte of a buffer, or of one of a paused launch's MemoryAreas.
 struct BufferByte {
     BufferId buffer = 0;
     std::uint64_t offsetBytes = 0;
@@ -39,10 +40,10 @@ struct BufferByte {
 
 struct DebugCommand {
     enum class Verb : std::uint8_t {
-        Look,  ///< From another thread or frame. A thread of another block is run up to.
-        Wait,  ///< For a command that is still running.
-        Pause, ///< Interrupts it.
-        Start, ///< From the beginning, to the first breakpoint or else the first line.
+        Look,  ///< Shows another thread or frame. For a thread of another block, it runs to that block.
+        Wait,  ///< Waits for a command that is still running.
+        Pause, ///< Interrupts the running command.
+        Start, ///< Runs from the beginning to the first breakpoint, or else to the first line.
         Continue,
         StepInto,
         StepOver,
@@ -51,14 +52,14 @@ struct DebugCommand {
         ToNan,
         StepBack,
         ContinueBack,
-        ToFinding,   ///< Checks the launch for bugs, and goes to the one like `finding`.
-        ToLastWrite, ///< Of `byte`, before now. Before any other command, that is in the whole launch.
+        ToFinding,   ///< Checks the launch for bugs, and goes to the one that matches `finding`.
+        ToLastWrite, ///< Goes to the last write of `byte` so far. As the first command, it searches the whole launch.
     };
 
     Verb verb = Verb::Look;
     bool byInstruction = false; ///< Steps go by PTX instruction, not by source line.
     ThreadId focus;
-    std::uint32_t frame = 0; ///< Whose variables to show, from the innermost.
+    std::uint32_t frame = 0; ///< The view shows this frame's variables. 0 is the innermost.
     bool showsRegisters = false;
     std::vector<Breakpoint> breakpoints;
     Finding finding;
@@ -69,13 +70,13 @@ struct DebugCommand {
     }
 };
 
-/// A variable, a part of one or a register, across the lanes of a warp.
+/// A LaneRow shows a variable, a part of one, or a register across the lanes of a warp.
 struct LaneRow {
     std::string name;
     std::string type;
-    std::uint32_t depth = 0;                   ///< The parts of a struct or an array follow it, one deeper.
-    std::array<std::string, kWarpSize> values; ///< Empty where a lane has none.
-    std::uint32_t changedLanes = 0;            ///< By the last move.
+    std::uint32_t depth = 0;                   ///< The parts of a struct or an array follow it, one level deeper.
+    std::array<std::string, kWarpSize> values; ///< A lane without a value has an empty string.
+    std::uint32_t changedLanes = 0;            ///< The last move changed these lanes.
 
     void serialize(auto& archive) { archive(name, type, depth, values, changedLanes); }
 };
@@ -91,18 +92,18 @@ struct ThreadState {
     enum class Activity : std::uint8_t { Exited, Active, Ready, AtBarrier, AtWarpSync };
 
     Activity activity = Activity::Exited;
-    std::uint32_t place = 0; ///< Into DebugView::places.
+    std::uint32_t place = 0; ///< This indexes DebugView::places.
 
     void serialize(auto& archive) { archive(activity, place); }
 };
 
-/// A shared variable of the paused block, or a local array of the focused warp with a row for each lane.
+/// A MemoryArea is a shared variable of the paused block, or a local array of the focused warp with a row per lane.
 struct MemoryArea {
-    BufferId id = 0; ///< Under which the worker offers it, like a buffer.
+    BufferId id = 0; ///< The worker offers the area under this id, like a buffer.
     std::string name;
     ScalarType type = ScalarType::U8;
     std::vector<std::uint64_t> shape;
-    Bytes bytes; ///< They stay in the worker.
+    Bytes bytes; ///< The bytes stay in the worker.
 
     void serialize(auto& archive) { archive(id, name, type, shape); }
 };
@@ -112,23 +113,23 @@ struct DebugView {
 
     State state = State::Running;
     std::uint64_t instructionCount = 0;
-    std::string reason;     ///< A sentence on why it stopped here, where that is not plain.
-    bool hasArrived = true; ///< False where the command did not find what it looked for.
-    Findings findings;      ///< What ended the launch, or is wrong with a breakpoint.
-    std::string printed;    ///< So far.
+    std::string reason;     ///< The reason says why the launch stopped here, unless that is obvious.
+    bool hasArrived = true; ///< This is false if the command did not find what it looked for.
+    Findings findings;      ///< These say what ended the launch, or what is wrong with a breakpoint.
+    std::string printed;    ///< The kernel has printed this so far.
 
-    // While it is paused, the instruction shown has not yet run.
+    // While the launch is paused, the instruction shown has not yet run.
     Geometry geometry;
     ThreadId focus;
     int ptxLine = 0;
-    std::vector<StackFrame> stack; ///< Of the focused thread, the innermost first.
+    std::vector<StackFrame> stack; ///< This is the focused thread's stack, innermost frame first.
     std::uint32_t frame = 0;
     bool hasVariables = false; ///< The PTX was compiled with -G.
     std::vector<LaneRow> rows;
-    std::vector<ThreadState> threads; ///< Of the block.
-    std::vector<Location> places;     ///< The lines that they are at, in order.
+    std::vector<ThreadState> threads; ///< Each thread of the block has a state.
+    std::vector<Location> places;     ///< The threads are at these lines, which are sorted.
     std::vector<MemoryArea> areas;
-    std::optional<BufferByte> cell; ///< That the stop is about.
+    std::optional<BufferByte> cell; ///< The stop concerns this byte.
 
     void serialize(auto& archive) {
         archive(state, instructionCount, reason, hasArrived, findings, printed, geometry, focus, ptxLine, stack, frame,
@@ -136,7 +137,7 @@ struct DebugView {
     }
 };
 
-/// The last write to a byte in one launch.
+/// A LastWriter describes the last write to a byte in one launch.
 struct LastWriter {
     Dim3 block;
     Dim3 thread;

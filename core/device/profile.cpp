@@ -12,7 +12,7 @@ constexpr std::size_t kSamplesPerLine = 12;
 
 using Addresses = std::array<std::uint64_t, kWarpSize>;
 
-/// The addresses of some lanes, in order and each once.
+/// Returns the distinct addresses of some lanes, sorted.
 std::span<const std::uint64_t> distinct(const WarpRequest& request, std::uint32_t lanes, Addresses& room) {
     auto end = room.begin();
     for (; lanes != 0; lanes &= lanes - 1)
@@ -45,7 +45,7 @@ double ratio(std::uint64_t part, std::uint64_t whole) {
 }
 
 Advice adviceFor(TrafficKind kind, const Traffic& traffic) {
-    // A fifth sector for a warp that starts off a boundary is worth a word; the odd one at an edge is not.
+    // A fifth sector in every misaligned warp deserves advice, but an occasional one at an edge does not.
     constexpr double kTolerated = 1.2;
     if (ratio(traffic.transactions, traffic.fewestTransactions) < kTolerated) return {};
     const bool loads = kind == TrafficKind::GlobalLoad || kind == TrafficKind::SharedLoad;
@@ -70,8 +70,8 @@ Traffic& Traffic::operator+=(const Traffic& other) {
     return *this;
 }
 
-/// Measured with Nsight Compute on an H200: a wide load serves twice as many where its lanes pair up, each with the
-/// next or each with the next but one, and no pair reads two addresses.
+/// A wide load serves twice as many lanes if they pair up, each with the next or each with the next but one, and no
+/// pair reads two addresses. This was measured with Nsight Compute on an H200.
 std::uint32_t WarpRequest::lanesServedTogether() const {
     if (sizeBytes <= kBankBytes) return kWarpSize;
     const auto pairsUp = [&](std::uint32_t distance) {

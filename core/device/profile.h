@@ -22,8 +22,8 @@ constexpr bool isShared(TrafficKind kind) {
 struct Traffic {
     std::uint64_t requests = 0;
     std::uint64_t transactions = 0;
-    std::uint64_t fewestTransactions = 0; ///< That could serve the same lanes.
-    std::uint64_t usedBytes = 0;          ///< Of global memory. Those that several lanes share count once.
+    std::uint64_t fewestTransactions = 0; ///< This many could have served the same lanes.
+    std::uint64_t usedBytes = 0;          ///< Only global memory counts, and bytes that lanes share count once.
 
     /// In shared memory, these are the bank conflicts.
     std::uint64_t excess() const { return transactions - fewestTransactions; }
@@ -31,38 +31,38 @@ struct Traffic {
     void serialize(auto& archive) { archive(requests, transactions, fewestTransactions, usedBytes); }
 };
 
-/// One request, lane by lane.
+/// A WarpRequest records one request, lane by lane.
 struct WarpRequest {
     TrafficKind kind = TrafficKind::GlobalLoad;
-    std::uint32_t sizeBytes = 0; ///< For each lane.
+    std::uint32_t sizeBytes = 0; ///< Each lane accesses this many bytes.
     std::uint32_t lanes = 0;
-    /// Into the block's shared memory, or into a buffer, with the buffer's number in the high bits.
+    /// An address is an offset into shared memory, or into a buffer with the buffer's number in the high bits.
     std::array<std::uint64_t, kWarpSize> addresses{};
 
-    std::string memory;      ///< The buffer or variable that the first lane accesses.
-    std::uint64_t start = 0; ///< Its address.
+    std::string memory;      ///< The first lane accesses this buffer or variable.
+    std::uint64_t start = 0; ///< `memory` starts at this address.
     Dim3 block;
     std::uint32_t warp = 0;
 
     /// Shared memory serves this many neighbouring lanes at a time: all, a half or a quarter.
     std::uint32_t lanesServedTogether() const;
     Traffic traffic() const;
-    /// For shared memory: in which wavefront, from 0, each active lane is served.
+    /// Returns the wavefront, counted from 0, in which shared memory serves each active lane.
     std::array<std::uint32_t, kWarpSize> wavefrontOfEachLane() const;
     void serialize(auto& archive) { archive(kind, sizeBytes, lanes, addresses, memory, start, block, warp); }
 };
 
 struct ProfileCounts {
-    std::uint64_t instructions = 0; ///< Of PTX, once for each warp.
-    std::uint64_t activeLanes = 0;  ///< Summed over those.
-    std::uint64_t branches = 0;     ///< Those with a condition, once for each warp.
+    std::uint64_t instructions = 0; ///< A PTX instruction counts once for each warp.
+    std::uint64_t activeLanes = 0;  ///< This is the sum over those instructions.
+    std::uint64_t branches = 0;     ///< A conditional branch counts once for each warp.
     std::uint64_t divergentBranches = 0;
     std::array<Traffic, kTrafficKinds> traffic{};
 
     const Traffic& of(TrafficKind kind) const { return traffic[static_cast<std::size_t>(kind)]; }
     Traffic& of(TrafficKind kind) { return traffic[static_cast<std::size_t>(kind)]; }
     double meanActiveLanes() const;
-    /// Of global loads, stores and atomics together; 0 where there are none.
+    /// Global loads, stores and atomics count together. The result is 0 if there are none.
     double sectorsPerRequest() const;
     std::uint64_t bankConflicts() const;
 
@@ -70,10 +70,10 @@ struct ProfileCounts {
     void serialize(auto& archive) { archive(instructions, activeLanes, branches, divergentBranches, traffic); }
 };
 
-/// The worst habit of some code.
+/// Advice describes the most wasteful pattern in some code.
 struct Advice {
-    std::string sentence; ///< Empty where nothing is worth saying.
-    double waste = 0;     ///< In needless transactions, for ranking lines.
+    std::string sentence; ///< The sentence is empty if there is no advice.
+    double waste = 0;     ///< The count of needless transactions ranks the lines.
 };
 
 Advice adviceFor(const ProfileCounts& counts);
@@ -81,27 +81,26 @@ Advice adviceFor(const ProfileCounts& counts);
 struct LineProfile {
     Location where;
     ProfileCounts counts;
-    /// The most wasteful request of each of its memory instructions, the worst first.
+    /// Each memory instruction of the line has its most wasteful request here, the worst first.
     std::vector<WarpRequest> samples;
 
     void serialize(auto& archive) { archive(where, counts, samples); }
 };
 
-/// What a launch did, counted on the CPU device. None of it is a time.
+/// A Profile holds the counts of a launch on the CPU device. It has no times.
 struct Profile {
-    std::vector<LineProfile> lines; ///< By file and line.
+    std::vector<LineProfile> lines; ///< The lines are sorted by file and number.
 
     ProfileCounts total() const;
-    /// The line with the most wasteful advice; null where none has any.
+    /// Returns the line whose advice has the most waste, or null if no line has advice.
     const LineProfile* worstLine() const;
-    /// Counts another launch too.
     void add(const Profile& other);
     void serialize(auto& archive) { archive(lines); }
 };
 
-/// "global load".
+/// Returns a name such as "global load".
 std::string_view nameOf(TrafficKind kind);
-/// "Warp 0 of block (0,0,0) loads 32 × 4 bytes of in: 32 sectors, where 4 would do."
+/// Returns text such as "Warp 0 of block (0,0,0) loads 32 × 4 bytes of in: 32 sectors, where 4 would do."
 std::string describe(const WarpRequest& request);
 
 } // namespace wd

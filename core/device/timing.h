@@ -8,21 +8,22 @@
 
 namespace wd {
 
-/// Why no more launches were timed.
+/// SamplingEnd says why no more launches were timed.
 enum class SamplingEnd : std::uint8_t {
     Single, ///< There was one launch, with no warm-up.
-    Count,  ///< As many as were asked for.
+    Count,  ///< The requested number of samples was taken.
     Quiet,  ///< The spread is small.
     Steady, ///< The median no longer moves.
     OutOfTime,
 };
 
-/// What only a GPU and its driver can say of a launch.
+/// GpuFacts holds what only a GPU and its driver know about a launch.
 struct GpuFacts {
     SamplingEnd end = SamplingEnd::Single;
     bool flushedL2 = false;
-    double copyBytesPerSecond = 0; ///< Read and written by a large copy. It is measured once a kernel is.
-    int registers = 0;             ///< Of a thread. 0 where no GPU ran the kernel.
+    /// A large copy reads and writes at this rate. It is measured with the first kernel.
+    double copyBytesPerSecond = 0;
+    int registers = 0; ///< The count is per thread, and 0 if no GPU ran the kernel.
     int staticSharedBytes = 0;
     int localBytes = 0;
     int blocksPerMultiprocessor = 0;
@@ -36,21 +37,21 @@ struct Distribution {
     double median = 0;
     double minimum = 0;
     double maximum = 0;
-    double spread = 0; ///< The width of the middle half of the samples.
+    double spread = 0; ///< The spread is the interquartile range.
     std::size_t count = 0;
 };
 
-/// All zero for no samples.
+/// Without samples, every field is zero.
 Distribution distributionOf(std::span<const double> samples);
 
-/// Nothing while more samples are worth taking.
+/// Returns nothing while more samples are worth taking.
 std::optional<SamplingEnd> judgeSamples(std::span<const double> samples, double secondsSpent);
 
-/// "quiet", for scripts.
+/// Returns a name for scripts, such as "quiet".
 std::string_view nameOf(SamplingEnd end);
-/// "the spread is under 1%"
+/// Returns text such as "the spread is under 1%".
 std::string_view reasonFor(SamplingEnd end);
-/// "52.31 µs", "1.204 ms"
+/// Returns text such as "52.31 µs" or "1.204 ms".
 std::string durationText(double milliseconds);
 
 } // namespace wd

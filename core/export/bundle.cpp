@@ -16,7 +16,7 @@ namespace {
 constexpr std::string_view kMark = "Exported by Warpdesk";
 constexpr const char* kKind = "from an earlier export";
 
-/// Keywords that can be names in one of the other languages or in a project, and what generated lines use.
+/// These words are keywords in one of the target languages, or names that generated lines use.
 constexpr std::string_view kReserved =
     "abs all and as asm assert async auto await bool break case catch char class classdef complex const continue def "
     "default del delete do double elif else elseif end enum except export extern false False feval finally float for "
@@ -40,7 +40,7 @@ Bundle::Bundle(ExportedLaunch exported, fs::path folder)
     : launch(std::move(exported)), module(require(ptx::parse(launch.ptx.text, launch.ptx.path))),
       params(launch.kernel.launchParams()), m_folder(std::move(folder)) {
     stem = identifier(ptx::demangle(launch.kernel.entry).plain());
-    stem.erase(stem.find_last_not_of('_') + 1); // It is only ever a part of a name.
+    stem.erase(stem.find_last_not_of('_') + 1); // The stem is only ever a part of a name.
     m_identifiers.clear();
     const ptx::Function& entry = *module.findFunction(launch.kernel.entry);
     const ptx::Module::Reach reach = module.reachFrom(entry);
@@ -140,7 +140,7 @@ std::vector<std::string> Bundle::write(const WriteGuard& guard) const {
     return written;
 }
 
-Allowance allowanceFor(const ExportedArray& array) {
+ExportTolerance toleranceFor(const ExportedArray& array) {
     if (!isFloat(array.info.type)) return {};
     const double relative = array.info.type == ScalarType::F64   ? 1e-10
                             : array.info.type == ScalarType::F32 ? 1e-4

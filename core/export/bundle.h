@@ -1,7 +1,7 @@
 #pragma once
 
-// What the generators share. No text of the user's reaches generated code except as an identifier made here, a
-// number, or a name that the PTX parser has accepted.
+// The generators share this code. The user's text reaches generated code only as an identifier made here, a number, or
+// a name that the PTX parser has accepted.
 
 #include "base/embedded_file.h"
 #include "export/export.h"
@@ -17,22 +17,22 @@ std::span<const EmbeddedFile> exportTemplates();
 namespace exporting {
 
 /// A result passes where it is within `absolute + relative * |expected|`.
-struct Allowance {
+struct ExportTolerance {
     double relative = 0;
     double absolute = 0;
 };
 
-/// A launch on its way into files. Its functions throw a Failure.
+/// A Bundle collects the files of one exported launch. Its functions throw a Failure.
 class Bundle {
 public:
     using Values = std::map<std::string_view, std::string>;
 
     Bundle(ExportedLaunch exported, std::filesystem::path folder);
 
-    ExportedLaunch launch; ///< Its arrays are named by identifiers.
+    ExportedLaunch launch; ///< The launch's arrays are renamed to identifiers.
     ptx::Module module;
-    std::string stem;           ///< The kernel's name, as an identifier.
-    std::vector<CField> params; ///< Named by identifiers, but for pointers.
+    std::string stem;           ///< The stem is the kernel's name as an identifier.
+    std::vector<CField> params; ///< Parameters other than pointers are renamed to identifiers.
     bool isCooperative = false;
 
     const ExportedArray& array(BufferId id) const;
@@ -57,11 +57,11 @@ private:
     std::filesystem::path m_folder;
     std::set<std::string, std::less<>> m_identifiers;
     std::vector<OutputFile> m_outputs;
-    std::vector<std::function<Result<void>()>> m_writers; ///< One for each of the outputs.
+    std::vector<std::function<Result<void>()>> m_writers; ///< Each output has one writer.
 };
 
-/// The allowance is wide enough for another order of summation, and for another device's approximate functions.
-Allowance allowanceFor(const ExportedArray& array);
+/// The tolerance is wide enough for another order of summation, and for another device's approximate functions.
+ExportTolerance toleranceFor(const ExportedArray& array);
 /// A buffer that holds addresses is not checked, because they differ from run to run.
 inline bool isChecked(const ExportedArray& array) {
     return array.pointers.empty();

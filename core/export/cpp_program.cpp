@@ -29,7 +29,7 @@ std::string addressOf(const Bundle& bundle, const PackedValue::Pointer& pointer)
                        pointer.offsetBytes ? fmt::format(" + {}", pointer.offsetBytes) : "");
 }
 
-/// Adds what the argument needs to `lines`, and returns where it is.
+/// Adds the argument's declarations to `lines`, and returns an expression for its address.
 std::string declare(Bundle& bundle, const CField& param, const PackedValue& value, std::string& lines) {
     if (const PackedValue::Pointer* pointer = pointerAt(value); param.type.kind == CType::Kind::Pointer) {
         if (pointer && pointer->offsetBytes == 0) return "&" + addressOf(bundle, *pointer);
@@ -61,7 +61,7 @@ std::string writeCppProgram(Bundle& bundle) {
         for (const PackedValue::Pointer& pointer : array.pointers)
             pointers += fmt::format("    {}.putAddress({}, {});\n", array.name, pointer.positionBytes,
                                     addressOf(bundle, pointer));
-        const auto [relative, absolute] = allowanceFor(array);
+        const auto [relative, absolute] = toleranceFor(array);
         if (isChecked(array))
             checks += fmt::format("    ok &= {0}.matches(folder / \"{0}{1}.bin\", {2:g}, {3:.3g});\n", array.name,
                                   array.isChanged ? ".expected" : "", relative, absolute);

@@ -51,7 +51,7 @@ std::string writeCupyScript(Bundle& bundle) {
         for (const PackedValue::Pointer& pointer : array.pointers)
             pointers += fmt::format("put_address({}, {}, {})\n", array.name, pointer.positionBytes,
                                     pythonAddressOf(bundle, pointer));
-        const auto [relative, absolute] = allowanceFor(array);
+        const auto [relative, absolute] = toleranceFor(array);
         if (isChecked(array))
             checks += fmt::format("ok &= check(\"{0}\", {0}, \"{0}{1}\", rtol={2:g}, atol={3:.3g}{4})\n", array.name,
                                   array.isChanged ? ".expected" : "", relative, absolute,

@@ -1,6 +1,6 @@
 #pragma once
 
-// One launch, with its data and Warpdesk's results, as a program for another host.
+// An export is a program for another host that repeats one launch, with its data and Warpdesk's results.
 
 #include "base/launch.h"
 #include "formats/write_guard.h"
@@ -13,18 +13,18 @@ enum class ExportTarget : std::uint8_t { Matlab, Mex, Cupy, Cpp };
 /// The names that --to takes are in the order of ExportTarget.
 inline constexpr std::array<std::string_view, 4> kExportTargetNames{"matlab", "mex", "cupy", "cpp"};
 
-/// A buffer, or a __constant__ or __device__ variable.
+/// An ExportedArray is a buffer, or a __constant__ or __device__ variable.
 struct ExportedArray {
     BufferId id = 0;
     std::string name;
-    std::string symbol; ///< A variable's name in the PTX.
+    std::string symbol; ///< A variable has its PTX name here.
     BufferInfo info;
-    std::vector<PackedValue::Pointer> pointers; ///< Addresses that belong in it.
+    std::vector<PackedValue::Pointer> pointers; ///< The array holds these addresses.
     ChunkSource input;
     ChunkSource expected;
     bool isChanged = false;
-    bool isAsLoaded = false;     ///< A variable whose input is what the PTX gives it.
-    double typicalMagnitude = 0; ///< The median among its results that are finite and not zero.
+    bool isAsLoaded = false;     ///< The variable's input is its initial value in the PTX.
+    double typicalMagnitude = 0; ///< This is the median of the results that are finite and not zero.
 };
 
 struct ExportedLaunch {
@@ -32,13 +32,13 @@ struct ExportedLaunch {
     KernelSignature kernel;
     Geometry geometry;
     std::vector<PackedValue> arguments;
-    std::vector<ExportedArray> arrays; ///< Those that the kernel cannot reach are left out of the export.
+    std::vector<ExportedArray> arrays; ///< Arrays that the kernel cannot reach are left out of the export.
 };
 
 struct ExportReport {
     std::vector<std::string> written;
-    std::string howToRun; ///< Commands, for the folder written to.
-    std::string target;   ///< The oldest architecture that the export runs on, such as "sm_80".
+    std::string howToRun; ///< These commands are to be run in the export's folder.
+    std::string target;   ///< The export needs at least this architecture, such as "sm_80".
     Findings notes;
 };
 

@@ -74,7 +74,7 @@ std::string MatlabArray::input() const {
 
 std::string MatlabArray::check() const {
     if (!isChecked(*array)) return fmt::format("disp('{}');\n", uncheckedNotice(*array));
-    const auto [relative, absolute] = allowanceFor(*array);
+    const auto [relative, absolute] = toleranceFor(*array);
     const ScalarType type = array->info.type;
     return fmt::format("ok = matches('{0}', gather({0}), {1}.{0}, {2:g}, {3:.3g}, {4}) && ok;\n", array->name,
                        array->isChanged ? "expected" : "data", relative, absolute,

@@ -1,6 +1,6 @@
 #pragma once
 
-// Values and arrays as MATLAB holds them, for the CUDAKernel script and the MEX gateway alike.
+// The CUDAKernel script and the MEX gateway share these MATLAB forms of values and arrays.
 
 #include "export/bundle.h"
 
@@ -13,13 +13,13 @@ std::string matlabClassOf(ScalarType type);
 /// Returns text such as "single(2.5)", or "int32([1 2 3])".
 std::string matlabLiteral(ScalarType type, std::span<const std::byte> bytes);
 
-/// An array with the class that the kernel's pointer asks for.
+/// A MatlabArray has the class that the kernel's pointer asks for.
 struct MatlabArray {
-    /// Without a `pointee`, or where that is no number, it keeps the class that it has.
+    /// If `pointee` is null or not a number, the array keeps its own class.
     MatlabArray(const ExportedArray& exported, const CType* pointee);
 
     const ExportedArray* array;
-    BufferInfo info; ///< Column-major, with its bytes in the order that they have on the device.
+    BufferInfo info; ///< The array is column-major, and its bytes keep the order that they have on the device.
 
     std::uint64_t count() const { return info.elementCount() / (info.isComplex ? 2 : 1); }
     /// Returns text such as "data.x".

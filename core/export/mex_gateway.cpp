@@ -7,8 +7,8 @@ namespace {
 
 using Kind = CType::Kind;
 
-/// The gateway has no device code but its PTX, so any architecture serves that MATLAB's nvcc knows. CUDA 10 to 13 know
-/// this.
+/// The gateway has no device code but its PTX, so any architecture that MATLAB's nvcc knows will do. CUDA 10 to 13 all
+/// know compute_75.
 constexpr const char* kFlags = "'NVCCFLAGS=$NVCCFLAGS -gencode=arch=compute_75,code=compute_75'";
 
 std::string classIdOf(ScalarType type) {
@@ -17,10 +17,10 @@ std::string classIdOf(ScalarType type) {
     return fmt::format("mx{}_CLASS", name);
 }
 
-/// One MATLAB value, as the gateway finds it and as the script sets it.
+/// An Input is one MATLAB value, as the gateway reads it and as the script sets it.
 struct Input {
-    std::string inGateway; ///< field(prhs[2], "size")
-    std::string inScript;  ///< params.size
+    std::string inGateway; ///< An example is field(prhs[2], "size").
+    std::string inScript;  ///< An example is params.size.
 
     Input field(const std::string& name) const {
         return {fmt::format("field({}, \"{}\", \"{}\")", inGateway, inScript, name), inScript + "." + name};
@@ -44,7 +44,7 @@ class Gateway {
 public:
     explicit Gateway(Bundle& bundle) : m_bundle(bundle) {
         for (std::size_t i = 0; i < bundle.params.size(); ++i) addParam(i);
-        // What only other arrays point to, and the module's variables, follow the kernel's parameters.
+        // Arrays that only other arrays point to, and the module's variables, follow the kernel's parameters.
         for (const ExportedArray& array : bundle.launch.arrays)
             if (!isTaken(array)) takeArray(array, nullptr, nextInput(array.name));
         for (const ExportedArray& array : bundle.launch.arrays)
@@ -154,13 +154,13 @@ private:
     std::vector<MatlabArray> m_arrays;
     std::vector<std::string> m_inputs;
     std::vector<std::string> m_outputs;
-    // Lines of the gateway.
+    // These collect lines of the gateway.
     std::string m_usage;
     std::string m_reading;
     std::string m_links;
     std::string m_params;
     std::string m_giving;
-    // Lines of the script.
+    // These collect lines of the script.
     std::string m_setting;
     std::string m_checks;
 };

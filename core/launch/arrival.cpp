@@ -4,7 +4,7 @@ namespace wd {
 namespace {
 
 constexpr std::uint64_t kMostParamBytes = 32 << 10;
-/// Of the sort that a GPU's buffers have.
+/// A GPU's buffers have addresses like this one.
 constexpr std::uint64_t kTypicalAddress = 0x7f2a'c420'0000;
 
 /// Only a buffer's address matters here, so no file is opened.

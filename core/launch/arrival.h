@@ -4,8 +4,8 @@
 
 namespace wd {
 
-/// What the kernel would make of `arguments` in one row that does not match, were they packed as the prototype says:
-/// "2.5 would arrive as 1075838976." Empty where there is nothing to tell.
+/// Says what the kernel would receive in a mismatched row if `arguments` were packed by the prototype, for example "2.5
+/// would arrive as 1075838976." The result is empty if that cannot be told.
 std::string describeArrival(const KernelSignature& kernel, const SignatureRow& row, std::span<const Value> arguments);
 
 } // namespace wd

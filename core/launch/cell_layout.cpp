@@ -7,7 +7,7 @@ namespace {
 
 using Kind = CType::Kind;
 
-/// A struct of more is shown as its bare elements.
+/// A struct with more fields is shown as its bare elements.
 constexpr std::size_t kMaxFields = 512;
 
 void collectFields(const CType& type, const std::string& name, std::uint64_t offsetBytes,

@@ -10,7 +10,7 @@ namespace {
 
 constexpr std::array<std::string_view, 6> kIndexNames{"i", "x", "y", "z", "c", "random"};
 
-/// The pages of another buffer that a formula has lately read.
+/// SourcePages caches the pages of another buffer that a formula has recently read.
 class SourcePages {
 public:
     SourcePages(const PlannedBuffer& source, const SourceReader& read)
@@ -58,9 +58,9 @@ private:
     const Bytes* m_lastPage = nullptr;
 };
 
-class Computer : public DataReader {
+class ComputedBufferReader : public DataReader {
 public:
-    Computer(const PlannedBuffer& buffer, SourceReader readSource)
+    ComputedBufferReader(const PlannedBuffer& buffer, SourceReader readSource)
         : m_buffer(buffer), m_readSource(std::move(readSource)), m_fields(buffer.info.cellFields()),
           m_variables(std::get<ComputedBuffer>(buffer.recipe).constants), m_generator(buffer.seed) {
         std::vector<std::uint64_t> shape = buffer.info.cellShape();
@@ -100,7 +100,7 @@ private:
         m_x = m_column;
         for (m_field = 0; m_field < m_fields.size(); ++m_field) {
             m_c = m_field;
-            // It has 24 bits, so that no float rounds up to 1.
+            // The value has 24 bits, so that no float rounds up to 1.
             if (m_isRandom) m_random = static_cast<double>(m_generator() >> 40) * 0x1p-24;
             const CellField& field = m_fields[m_field];
             const Number& value = m_formulas[m_field].value();
@@ -144,8 +144,9 @@ bool isIndexName(std::string_view name) {
 }
 
 Result<std::unique_ptr<DataReader>> computeBuffer(const PlannedBuffer& buffer, SourceReader readSource) {
-    return attempt(
-        [&]() -> std::unique_ptr<DataReader> { return std::make_unique<Computer>(buffer, std::move(readSource)); });
+    return attempt([&]() -> std::unique_ptr<DataReader> {
+        return std::make_unique<ComputedBufferReader>(buffer, std::move(readSource));
+    });
 }
 
 } // namespace wd

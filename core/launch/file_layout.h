@@ -1,6 +1,6 @@
 #pragma once
 
-// How the array in a file is laid out in a buffer. docs/data.md has the rules.
+// These functions decide how the array in a file is laid out in a buffer. docs/data.md has the rules.
 
 #include "buffers/values.h"
 #include "formats/data_file.h"
@@ -22,7 +22,7 @@ FileLayout layOutFile(const std::string& path, const BufferInfo& own, std::uint6
 /// equal indices.
 FileLayout layOutFileLike(const std::string& path, BufferInfo own, const BufferInfo& model);
 
-/// Whether both shapes describe the same bytes where one is row-major and the other column-major.
+/// Tells whether both shapes describe the same bytes, if one is row-major and the other column-major.
 bool areReversed(const std::vector<std::uint64_t>& one, const std::vector<std::uint64_t>& other);
 /// Returns a buffer of the same cells in the given order.
 BufferInfo withOrder(BufferInfo info, bool columnMajor);

@@ -9,10 +9,10 @@ namespace {
 
 using Kind = CType::Kind;
 
-/// Well above a GPU's limits for parameters and for constant memory.
+/// This is well above a GPU's limits for parameters and for constant memory.
 constexpr std::uint64_t kMaxPackedBytes = std::uint64_t{256} << 20;
 
-/// Whether it is one of CUDA's vector types, such as float3 or __half2.
+/// Tells whether the type is one of CUDA's vector types, such as float3 or __half2.
 bool isVectorType(const CType& type) {
     constexpr std::array<std::string_view, 4> kAxes{"x", "y", "z", "w"};
     return type.uniformScalar() && type.fields.size() <= kAxes.size() &&
@@ -28,7 +28,7 @@ bool areBytesOfStructs(const BufferInfo& info, const CType& wanted) {
     return !wanted.uniformScalar() || fastest == wanted.sizeBytes || squeezed(info.shape).size() < 2;
 }
 
-/// Whether a buffer can stand for memory of `wanted`, with no conversion. `source` is its file, or its name.
+/// Tells whether a buffer can stand for memory of `wanted` without conversion. `source` is its file or its name.
 bool canHold(const BufferInfo& info, const CType& wanted, std::string_view source) {
     const ScalarType given = info.type;
     const std::optional<ScalarType> element = wanted.uniformScalar();

@@ -12,7 +12,7 @@ Result<PackedValue> packValue(const Value& value, const CField& param);
 Result<const Symbol*> findSymbol(const std::string& name, std::span<const Symbol> symbols);
 /// Fails unless a buffer can stand for memory of the type `wanted`, with no conversion. `source` names the buffer.
 Result<void> checkElements(const BufferInfo& info, const CType& wanted, std::string_view source);
-/// Whether a parameter that no prototype describes may be an address, whatever else it looks like.
+/// Tells whether a parameter that no prototype describes may be an address.
 bool mayBeAddress(const KernelSignature& kernel, std::size_t param);
 
 } // namespace wd

@@ -12,11 +12,11 @@ namespace wd {
 struct PlannedBuffer {
     enum class Role : std::uint8_t {
         Buffer,
-        Variable, ///< A __constant__ or __device__ one.
-        Expected, ///< No kernel sees it.
+        Variable, ///< It is a __constant__ or __device__ variable.
+        Expected, ///< No kernel sees a buffer of expected values.
     };
 
-    /// Bytes that replace those of the recipe.
+    /// A Patch replaces some bytes of the recipe.
     struct Patch {
         std::uint64_t offsetBytes = 0;
         Bytes bytes;
@@ -25,38 +25,38 @@ struct PlannedBuffer {
     };
 
     BufferId id = 0;
-    std::string label;        ///< "x", or "params.data".
-    std::optional<int> param; ///< Where it is a whole argument, of the last launch that takes it.
+    std::string label;        ///< Examples are "x" and "params.data".
+    std::optional<int> param; ///< The last launch that takes the buffer has it as this whole argument.
     BufferRecipe recipe;
     BufferInfo info;
-    std::filesystem::file_time_type modified; ///< Of a file, so that a changed one is read again.
+    std::filesystem::file_time_type modified; ///< A file whose time has changed is read again.
     std::uint64_t seed = 0;
     Role role = Role::Buffer;
-    std::string variable; ///< Its name in the PTX.
+    std::string variable; ///< A variable has its PTX name here.
     /// It is a variable whose first value holds addresses. Only the device knows that value, so there is no recipe.
     bool keepsCompiledValue = false;
     std::vector<Patch> patches;
-    std::vector<PackedValue::Pointer> pointers; ///< Those that it holds.
-    std::vector<PlannedBuffer> sources;         ///< The buffers whose inputs its formulas read.
+    std::vector<PackedValue::Pointer> pointers; ///< The buffer holds these pointers.
+    std::vector<PlannedBuffer> sources;         ///< The buffer's formulas read the inputs of these.
 
     bool operator==(const PlannedBuffer&) const = default;
 };
 
-/// One launch, once.
+/// A PlannedStep is one repetition of a launch.
 struct PlannedStep {
-    std::size_t launch = 0; ///< Into RunPlan::launches.
+    std::size_t launch = 0; ///< This indexes RunPlan::launches.
     std::uint64_t repetition = 0;
     Geometry geometry;
     std::vector<PackedValue> arguments;
 };
 
-/// What all the steps of one of a project's launches share.
+/// A PlannedLaunch holds what all the steps of one launch share.
 struct PlannedLaunch {
-    std::string kernel; ///< Demangled.
+    std::string kernel; ///< The name is demangled.
     std::string entry;
     std::vector<std::pair<BufferId, BufferId>> swaps; ///< Each pair trades names after each step.
-    std::optional<double> operations;                 ///< Of one step.
-    std::optional<double> bytes;                      ///< That one step reads and writes.
+    std::optional<double> operations;                 ///< One step performs this many.
+    std::optional<double> bytes;                      ///< One step reads and writes this many.
     bool isReference = false;
     /// It has each buffer that the kernel may write, with the bytes of its smallest access there.
     std::map<BufferId, std::uint64_t> writtenBuffers;
@@ -69,18 +69,18 @@ struct PlannedExpectation {
     Location where;
 };
 
-/// All that a run needs but the buffers' bytes, with every expression evaluated and every value laid out.
+/// A RunPlan holds all that a run needs but the buffers' bytes. Its expressions are evaluated and its values packed.
 struct RunPlan {
     TextFile ptx;
-    std::vector<PlannedBuffer> buffers; ///< Each at its id.
+    std::vector<PlannedBuffer> buffers; ///< Ids index the buffers.
     std::vector<PlannedLaunch> launches;
     std::vector<PlannedStep> steps;
     std::vector<PlannedExpectation> expectations;
     RunOptions options;
     std::optional<BufferId> likeliestOutput;
-    Findings findings; ///< The warnings and notes from planning, such as a row that a table skips.
+    Findings findings; ///< Planning gave these warnings and notes, such as one about a skipped row.
 
-    /// "reduce", or "launch 2 (heat), step 17".
+    /// Returns text such as "reduce" or "launch 2 (heat), step 17".
     std::string describeStep(std::size_t step) const;
 };
 

@@ -51,7 +51,7 @@ Value parseAt(std::string_view text, int depth) {
     return {std::move(fields)};
 }
 
-/// Returns the shape of `text`; nothing where its parts differ in shape.
+/// Returns the shape of `text`, or nothing if its parts differ in shape.
 std::optional<std::vector<std::uint64_t>> flatten(std::string_view text, std::vector<std::string>& texts, int depth) {
     if (!text.starts_with('{') || !text.ends_with('}')) {
         texts.emplace_back(text);

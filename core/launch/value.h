@@ -12,7 +12,7 @@ namespace wd {
 struct GeneratedBuffer {
     Fill fill = Fill::Zeros;
     BufferInfo info;
-    Bytes cell; ///< Where it is not empty, every cell is this.
+    Bytes cell; ///< If this is not empty, every cell has these bytes.
 
     bool operator==(const GeneratedBuffer&) const = default;
 };
@@ -20,39 +20,39 @@ struct GeneratedBuffer {
 struct FileBuffer {
     std::string path;
     ReadOptions options;
-    // Once it is planned.
+    // Planning sets the fields below.
     std::optional<ScalarType> wanted;
-    BufferInfo info; ///< The file's own, which a project may reshape.
+    BufferInfo info; ///< This is the file's own type and shape, which a project may reshape.
 
     bool operator==(const FileBuffer&) const = default;
 };
 
-/// Values that follow from their index.
+/// A ComputedBuffer computes each value from its index.
 struct ComputedBuffer {
-    std::vector<std::string> formulas; ///< One for each field of a cell.
+    std::vector<std::string> formulas; ///< Each field of a cell has a formula.
     Variables constants;
 
     bool operator==(const ComputedBuffer&) const = default;
 };
 
-/// Its first bytes. The rest are zero.
+/// A LiteralBuffer gives the first bytes, and the rest are zero.
 struct LiteralBuffer {
     Bytes bytes;
 
     bool operator==(const LiteralBuffer&) const = default;
 };
 
-/// How to make a buffer's input. The client keeps this, and the worker the bytes.
+/// A BufferRecipe says how to make a buffer's input. The client keeps the recipe, and the worker the bytes.
 using BufferRecipe = std::variant<GeneratedBuffer, FileBuffer, ComputedBuffer, LiteralBuffer>;
 
-/// An argument as the user gives it, before it meets a type.
+/// A Value is an argument as the user gives it, before it has a type.
 struct Value {
     struct Number {
         std::string text;
     };
     struct Null {};
     using Fields = std::vector<Value>;
-    /// A place in a buffer that a project names.
+    /// An Address is a place in a buffer that a project names.
     struct Address {
         BufferId buffer = 0;
         std::uint64_t offsetBytes = 0;
@@ -64,9 +64,9 @@ struct Value {
 /// Reads `2.5`, `null`, `@x.npy`, `zeros:f32:64x48`, or any of these in braces: `{4, {0.5, 2}, @x.npy}`.
 Result<Value> parseValue(std::string_view text);
 
-/// "{{1, 2}, {3, n}}" or "1, 2, 3", taken apart.
+/// A ValueList is a parsed list, such as "{{1, 2}, {3, n}}" or "1, 2, 3".
 struct ValueList {
-    std::vector<std::uint64_t> shape; ///< One axis, unless all lists at each depth are equally long.
+    std::vector<std::uint64_t> shape; ///< The shape has one axis, unless all lists at each depth are equally long.
     std::vector<std::string> texts;
 };
 

@@ -60,9 +60,9 @@ public:
     bool isRunning();
     /// Ends any earlier child first.
     Result<void> start();
-    /// Starts another program, now and from now on, and keeps its standard error for complaints().
+    /// Starts another program, now and from now on, and keeps its standard error for errorOutput().
     Result<void> startQuietly(CommandLine command);
-    std::string complaints() const { return m_errors.writtenText(); }
+    std::string errorOutput() const { return m_errors.writtenText(); }
     const Channel& channel() const { return m_channel; }
     /// Returns the memory of the child and of all that it started.
     std::uint64_t residentBytes();

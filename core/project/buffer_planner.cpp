@@ -186,14 +186,14 @@ void BufferPlanner::check(const Entry& entry) const {
               "Use a smaller offset; it counts elements, as in C.");
 }
 
-/// `ownShape` is that of its list of values.
+/// `ownShape` is the shape of the buffer's list of values.
 BufferInfo BufferPlanner::describe(Entry& entry, const std::vector<std::uint64_t>& ownShape) {
     const ProjectBuffer& given = entry.given;
     if (entry.model) return plan(*entry.model).info;
     if (entry.symbol) {
         BufferInfo info = layOutBuffer(entry.symbol->type, {}).value_or(BufferInfo{.shape = {0}});
         if (given.type.empty()) return info;
-        // PTX alone calls every array one of bytes.
+        // Without a source, PTX declares every array as bytes.
         BufferInfo typed = parseType(given.type);
         typed.shape = {info.sizeBytes() / typed.cellBytes()};
         return typed.sizeBytes() == info.sizeBytes() ? typed : info;

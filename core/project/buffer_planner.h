@@ -12,7 +12,7 @@ namespace wd {
 /// given it, so every launch is seen before any buffer is planned. Its functions throw a Failure.
 class BufferPlanner {
 public:
-    /// All three must outlive it.
+    /// All three arguments must outlive the planner.
     BufferPlanner(const Project& project, Constants& constants, std::span<const Symbol> symbols)
         : m_project(project), m_constants(constants), m_symbols(symbols) {}
 
@@ -20,14 +20,14 @@ public:
     Value point(const std::string& text, const CType& pointee, const Variables& local);
     /// Finds a buffer or a variable by name.
     BufferId use(const std::string& name);
-    /// A buffer that no pointer is given is made like the one that it trades places with.
+    /// A buffer that no pointer takes gets the type and shape of the one that it is swapped with.
     BufferId usePartner(const std::string& name, BufferId of);
     /// Adds a variable that the project leaves as it was compiled.
     void keep(const Symbol& symbol, const ptx::Variable& variable);
     /// Adds a buffer that holds what `of` should.
     BufferId expect(BufferId of, const Contents& contents, const std::string& key);
 
-    /// It grows as buffers that point to others are planned.
+    /// The count grows while buffers that point to others are planned.
     std::size_t count() const { return m_entries.size(); }
     /// Returns a key such as "buffers.x".
     const std::string& keyOf(BufferId id) const { return m_entries[id].key; }

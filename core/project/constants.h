@@ -12,7 +12,7 @@ namespace wd {
 /// to use one that is also a constant. Its functions throw a Failure.
 class Constants {
 public:
-    /// `project` must outlive it.
+    /// `project` must outlive this object.
     explicit Constants(const Project& project) : m_project(project) {}
 
     Number evaluate(const std::string& text, const Variables& local = {});

@@ -8,14 +8,14 @@
 namespace wd {
 namespace {
 
-/// A disc on a chessboard.
+/// The test card is a disc on a chessboard.
 constexpr const char* kTestCard = "((x - 96)^2 + (y - 80)^2 < 2500) + (floor(x / 32) + floor(y / 32)) % 2";
 
 enum class FieldSort : std::uint8_t { Scalar, Buffer, Other };
 
 struct FormField : ArgumentField {
     FieldSort sort = FieldSort::Other;
-    std::string text; ///< A value, or a buffer's shape.
+    std::string text; ///< The text is a value, or a buffer's shape.
 };
 
 using Names = std::initializer_list<std::string_view>;
@@ -25,7 +25,7 @@ void addFields(std::vector<ArgumentField>& fields, const std::string& name, cons
     for (const CField& member : type.fields) addFields(fields, name + "." + member.name, member.type, param);
 }
 
-/// Lower case, without underscores or any struct before it.
+/// Returns the field's own name in lower case, without underscores.
 std::string plainName(const FormField& field) {
     std::string name = lowercase(field.name.substr(field.name.rfind('.') + 1));
     std::erase(name, '_');
@@ -76,14 +76,14 @@ public:
     }
 
 private:
-    /// The integer field of one of these names, or "".
+    /// Returns the integer field that has one of these names, or "".
     std::string integerNamed(Names names) const {
         const auto found = std::ranges::find_if(
             m_fields, [&](const FormField& field) { return isInteger(field) && isNamed(field, names); });
         return found == m_fields.end() ? "" : found->name;
     }
 
-    /// The field that the kernel compares its index along `axis` with, or "".
+    /// Returns the field that the kernel compares its index along `axis` with, or "".
     std::string boundOf(std::size_t axis) const {
         for (const FormField& field : m_fields)
             if (isInteger(field) && field.param == m_usage.axes[axis].boundParam && !contains(field.name, "."))
@@ -135,7 +135,7 @@ private:
         if (m_block.z > 1) m_launch.block += fmt::format(", {}", m_block.z);
     }
 
-    /// How many blocks cover one axis.
+    /// Returns an expression for the number of blocks that cover one axis.
     std::string gridSize(std::size_t axis) const {
         const ptx::KernelUsage::Axis& use = m_usage.axes[axis];
         if (!use.usesBlock) return "1";
@@ -143,11 +143,11 @@ private:
         std::string size = bound.empty() || (m_isProduct && bound == m_product[2]) ? m_sizes[axis] : bound;
         if (size.empty()) return "4";
         if (m_dimensions == 1 && isTwoSided()) {
-            if (!use.tilesGrid) return m_sizes[1]; // A block for each row.
+            if (!use.tilesGrid) return m_sizes[1]; // Each row gets a block.
             if (bound.empty()) size = fmt::format("{} * {}", m_sizes[0], m_sizes[1]);
         }
         if (m_isProduct && m_dimensions == 2 && m_block.y == 1) {
-            // A flat block that works on a square tile.
+            // A one-dimensional block works on a square tile.
             const bool rowsFirst = bound.empty() ? axis == 0 : bound == m_product[0];
             return fmt::format("ceil({} / {})", m_product[rowsFirst ? 0 : 1], static_cast<int>(std::sqrt(m_block.x)));
         }
@@ -182,7 +182,7 @@ private:
         return isNamed(field, {"*offset", "start", "first", "begin"}) ? "0" : "1";
     }
 
-    /// The accesses through a parameter that is itself this pointer.
+    /// Returns the accesses through the pointer, if it is a whole parameter.
     std::span<const ptx::Access> accessesOf(const FormField& field) const {
         const auto row = std::ranges::find(m_kernel.rows, std::optional(static_cast<std::size_t>(field.param)),
                                            m_kernel.prototype ? &SignatureRow::declared : &SignatureRow::actual);
@@ -190,7 +190,7 @@ private:
         return m_kernel.actualIn(*row)->usage.accesses;
     }
 
-    /// The one step between neighbouring threads' addresses, where all accesses agree on it.
+    /// Returns the step between neighbouring threads' addresses, if all accesses agree on it.
     std::optional<std::int64_t> strideBytesOf(const FormField& field) const {
         const std::span<const ptx::Access> accesses = accessesOf(field);
         const auto agrees = [&](const ptx::Access& access) {
@@ -210,7 +210,8 @@ private:
         const std::string bound = boundOf(0);
         if (m_dimensions == 1 && isTwoSided() && m_usage.axes[0].tilesGrid && bound == m_sizes[1] && strideBytes)
             return *strideBytes != 0 ? m_sizes[1]
-                                     : m_sizes[0]; // The vectors beside a matrix with a thread for each row.
+                                     // These are the vectors beside a matrix that has a thread for each row.
+                                     : m_sizes[0];
         std::vector<std::string> shape;
         for (std::size_t axis = std::max<std::size_t>(m_dimensions, isTwoSided() ? 2 : 1); axis-- > 0;)
             shape.push_back(m_sizes[axis].empty() ? fmt::format("gridDim.{0} * blockDim.{0}", "xyz"[axis])
@@ -259,8 +260,8 @@ private:
     std::vector<FormField> m_fields;
     ProjectLaunch m_launch;
     std::size_t m_dimensions = 1;
-    std::array<std::string, 3> m_sizes;   ///< The fields that give the data's extent along x, y and z.
-    std::array<std::string, 3> m_product; ///< M, N and K.
+    std::array<std::string, 3> m_sizes;   ///< These fields give the data's extent along x, y and z.
+    std::array<std::string, 3> m_product; ///< These fields are a matrix product's M, N and K.
     std::string m_total;
     bool m_isProduct = false;
     int m_productInputs = 0;

@@ -6,12 +6,12 @@
 
 namespace wd {
 
-/// A project of one launch that runs as it is for a usual kernel: a constant for each scalar, and a buffer for each
-/// pointer. It goes by what the PTX does (which axes it uses, which parameter bounds each, the size of its shared
-/// tiles) and then by the parameters' names. What one of `hostLaunches` says of this kernel comes before either.
+/// Guesses a project of one launch, with a constant for each scalar and a buffer for each pointer. It prefers what
+/// `hostLaunches` say about the kernel, then what the PTX does (which axes it uses, which parameter bounds each, the
+/// size of its shared tiles), and then the parameters' names.
 Project guessProject(const KernelSignature& kernel, std::span<const HostLaunch> hostLaunches = {});
 
-/// The parameters, with each struct that is passed by value opened into its fields: "n", "size.x".
+/// An ArgumentField is a parameter, or a field of a struct that is passed by value: "n", "size.x".
 struct ArgumentField {
     std::string name;
     CType type;

@@ -34,7 +34,7 @@ public:
         renameClashes();
     }
 
-    /// Whether the host's template arguments come to those of the kernel.
+    /// Tells whether the host's template arguments evaluate to those of the kernel.
     bool isSameInstance() const { return m_isSameInstance; }
 
     Project guess() {
@@ -120,7 +120,7 @@ private:
     const KernelSignature& m_kernel;
     std::vector<CField> m_params;
     HostLaunch m_host;
-    Project m_known; ///< The host's constants that have a value.
+    Project m_known; ///< This holds the host's constants that have a value.
     bool m_isSameInstance = false;
 };
 

@@ -27,7 +27,7 @@ ProjectBuffer bufferFrom(const std::string& name, const BufferRecipe& recipe) {
 
 /// Describes the data that is given for an array or a variable, which takes the bytes themselves and not their address.
 BufferInfo describeContents(const BufferRecipe& recipe, const CType& type) {
-    // PTX alone calls every array one of bytes.
+    // Without a source, PTX declares every array as bytes.
     const CType wanted = type.uniformScalar() == ScalarType::U8 ? CType{} : type;
     const auto* file = std::get_if<FileBuffer>(&recipe);
     BufferInfo info = file ? require(describeDataFile(file->path, wanted.uniformScalar(), file->options))

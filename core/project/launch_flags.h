@@ -5,7 +5,7 @@
 
 namespace wd {
 
-/// One launch as the command line gives it. Its values are text such as `2.5`, `@x.npy` and `zeros:f32:64`.
+/// LaunchFlags is one launch from the command line. Its values are text such as `2.5`, `@x.npy` and `zeros:f32:64`.
 struct LaunchFlags {
     Geometry geometry;
     std::vector<std::string> arguments;

@@ -195,7 +195,7 @@ Contents& contentsToEdit(Project& project, std::size_t launch, const FormLine& l
     if (line.sort == Sort::Pointer) {
         const std::string pointed = textOf(project, launch, line);
         const ProjectBuffer* model = findNamed(project.buffers, trimmed(pointed.substr(0, pointed.find('+'))));
-        // Its own buffer may still be there, from before it pointed elsewhere.
+        // The parameter's own buffer may still exist, from before it pointed elsewhere.
         const bool isFree = pointed != line.name && launch == 0;
         const std::string name = isFree ? line.name : unusedName(project, line.name);
         setArgument(project.launches[launch], line, name);

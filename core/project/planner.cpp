@@ -65,7 +65,7 @@ public:
     }
 
 private:
-    /// Notes what a line first comes to, or its problem. False where there is one.
+    /// Records a line's first result, or its problem. Returns false if there is a problem.
     bool line(const std::string& key, std::string_view label, auto compute) {
         Result<std::string> result = attempt(compute);
         Planning::Line& noted = m_planning.lines[key];
@@ -86,7 +86,7 @@ private:
         return fmt::format("launch.{}.{}", launch, part);
     }
 
-    /// The launches from `first` on that repeat together. Returns the one after them.
+    /// Plans the launches from `first` on that repeat together, and returns the index of the next launch.
     std::size_t planLoop(std::size_t first) {
         const std::vector<ProjectLaunch>& launches = m_project.launches;
         std::size_t end = first + 1;
@@ -120,14 +120,14 @@ private:
         return end;
     }
 
-    /// For the launch that was planned last. A parameter named step takes it unasked.
+    /// The launch must be the one planned last. A parameter named `step` takes the step by default.
     bool usesStep(const ProjectLaunch& launch) const {
         return m_takenArguments.contains("step") || contains(launch.grid + launch.block + launch.sharedBytes +
                                                                  join(launch.arguments, " ", &Settings::Entry::second),
                                                              "step");
     }
 
-    /// Returns its first step.
+    /// Returns the launch's first step.
     std::optional<PlannedStep> planLaunch(std::size_t index) {
         const ProjectLaunch& launch = m_project.launches[index];
         PlannedLaunch& planned = m_plan.launches[index];
@@ -252,7 +252,7 @@ private:
         return result;
     }
 
-    /// Of a parameter, or of one of its fields. A struct that has no text of its own is given field by field.
+    /// Evaluates a parameter or one of its fields. A struct that has no text of its own is given field by field.
     Value valueOf(std::size_t launch, const std::string& name, const CType& type, const std::string* text,
                   int position) {
         if (!text && type.kind == Kind::Record && !type.fields.empty()) {
@@ -395,10 +395,10 @@ private:
     ptx::Module m_module;
     Constants m_constants;
     BufferPlanner m_buffers;
-    std::map<std::size_t, const KernelSignature*> m_kernels; ///< By launch.
+    std::map<std::size_t, const KernelSignature*> m_kernels; ///< The keys are launch indices.
     std::map<BufferId, int> m_params;                        ///< It has the buffers that are a whole argument.
     std::map<BufferId, int> m_owningParams; ///< It also has those that a field of an argument points to.
-    Variables m_local;                      ///< These two are those of the step being planned.
+    Variables m_local;                      ///< These two members belong to the step being planned.
     std::set<std::string> m_takenArguments;
     RunPlan m_plan;
     Planning m_planning;

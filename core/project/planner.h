@@ -5,37 +5,36 @@
 
 namespace wd {
 
-/// What a project's sources have compiled to.
 struct CompiledModule {
     const TextFile& ptx;
     std::span<const KernelSignature> kernels;
     std::span<const Symbol> symbols;
-    /// The entry of each template instance that was asked for by name.
+    /// Each template instance that was requested by name maps to its entry.
     std::map<std::string, std::string> instances;
 };
 
-/// A project's plan, with what each of its lines comes to.
+/// Planning holds a project's plan, and the result of each of its lines.
 struct Planning {
     struct Line {
-        std::string result; ///< "4, 4" for "ceil(n / 16), ceil(n / 16)".
+        std::string result; ///< For example, "ceil(n / 16), ceil(n / 16)" gives "4, 4".
         std::optional<Finding> problem;
     };
 
-    Result<RunPlan> plan; ///< Or the first problem.
-    /// By key, as in ProjectLayout: "constants.n", "buffers.x", "launch.0.grid", "launch.0.args.size.x", "expect.0".
+    Result<RunPlan> plan; ///< On failure this holds the first problem.
+    /// The keys are those of ProjectLayout, such as "constants.n", "buffers.x" and "launch.0.args.size.x".
     std::map<std::string, Line> lines;
     /// This holds each buffer and variable that could be planned, by its label, even if the plan as a whole failed.
     std::map<std::string, BufferInfo> bufferInfos;
-    /// Of each launch's first step, with a buffer's recipe in place of its address.
+    /// These are the arguments of each launch's first step, with a buffer's recipe in place of its address.
     std::vector<std::vector<Value>> arguments;
 };
 
-/// Of a data file it reads only the header.
+/// Planning reads only the headers of data files.
 Planning planRun(const Project& project, const CompiledModule& module);
 
-/// The kernel of each launch, with the constants' values among its template arguments.
+/// Returns the kernel of each launch, with the constants' values in its template arguments.
 Result<std::vector<std::string>> kernelNames(const Project& project);
-/// By a name as --kernel takes it.
+/// The name is spelt as for --kernel.
 Result<const KernelSignature*> findKernel(const CompiledModule& module, const std::string& name);
 
 } // namespace wd

@@ -8,7 +8,7 @@ namespace fs = std::filesystem;
 namespace wd {
 namespace {
 
-/// Options that only shape the code, with their dashes and values taken off.
+/// These options only affect the generated code. They are listed without dashes and values.
 constexpr std::string_view kHarmlessOptions =
     "G device-debug g debug lineinfo generate-line-info use_fast_math ftz prec-div prec-sqrt fmad std O0 O1 O2 O3 "
     "dopt maxrregcount restrict extra-device-vectorization expt-relaxed-constexpr extended-lambda "
@@ -20,7 +20,7 @@ bool isHarmless(std::string_view option) {
         return std::isalnum(static_cast<unsigned char>(letter)) || contains("-_=+,.", {&letter, 1});
     };
     if (!std::ranges::all_of(option, isPlain)) return false;
-    if (!option.starts_with('-')) // The value of the option before it.
+    if (!option.starts_with('-')) // This word is the value of the option before it.
         return parseNumber<unsigned>(option) || option.starts_with("c++") || option == "true" || option == "false";
     if (option.starts_with("-D") || option.starts_with("-U")) return true;
     option.remove_prefix(option.starts_with("--") ? 2 : 1);

@@ -1,6 +1,6 @@
 #pragma once
 
-// A project as its file has it (docs/projects.md). Numbers and expressions stay text until it is planned.
+// These types mirror a project file (docs/projects.md). Numbers and expressions stay text until planning.
 
 #include "buffers/generators.h"
 #include "compiler/compile.h"
@@ -10,7 +10,7 @@
 
 namespace wd {
 
-/// Names with their texts, in the order written.
+/// Settings maps names to texts, in the order written.
 class Settings {
 public:
     using Entry = std::pair<std::string, std::string>;
@@ -33,32 +33,32 @@ private:
     std::vector<Entry> m_entries;
 };
 
-/// What is in a buffer before the first launch, or should be after the last.
+/// Contents says what a buffer holds before the first launch, or should hold after the last.
 struct Contents {
     enum class Source : std::uint8_t {
         Fill,
         Value,  ///< `text` is a number, or an expression of the index.
-        Values, ///< `text` lists them: "{{1, 2}, {3, 4}}".
-        File,   ///< `text` is its path.
+        Values, ///< `text` lists the values, such as "{{1, 2}, {3, 4}}".
+        File,   ///< `text` is the file's path.
     };
 
     Source source = Source::Fill;
     Fill fill = Fill::Zeros;
     std::string text;
-    std::string seed;      ///< Left empty, it follows from the buffer's name.
-    Settings fields;       ///< With Source::Value: expressions for single fields of a struct.
-    Settings cells;        ///< Values by index, over all of the above.
+    std::string seed;      ///< An empty seed is derived from the buffer's name.
+    Settings fields;       ///< With Source::Value, these expressions set single fields of a struct.
+    Settings cells;        ///< These values, by index, override all of the above.
     bool converts = false; ///< A file's elements are converted to the buffer's type.
-    std::string channels;  ///< Of an image: 1, 3 or 4.
+    std::string channels;  ///< An image has 1, 3 or 4.
 
     bool operator==(const Contents&) const = default;
 };
 
-/// A buffer, or a __constant__ or __device__ variable.
+/// A ProjectBuffer is a buffer, or a __constant__ or __device__ variable.
 struct ProjectBuffer {
     std::string name;
-    std::string type;                ///< "f32" or "complex f64". Left empty, it is what the kernel's pointer points to.
-    std::string shape;               ///< "height, width". A file, a list of values and a variable have their own.
+    std::string type;  ///< Examples are "f32" and "complex f64". The default is the type that the kernel points to.
+    std::string shape; ///< An example is "height, width". Files, lists of values and variables have their own.
     std::optional<bool> columnMajor; ///< Left out, it follows the buffer's own file, or else the input files.
     Contents contents;
 
@@ -66,26 +66,27 @@ struct ProjectBuffer {
 };
 
 struct ProjectLaunch {
-    std::string kernel; ///< May be empty where there is one. Constants may stand among its template arguments.
+    std::string kernel; ///< This may be empty if there is only one kernel. Template arguments may use constants.
     std::string grid;
     std::string block;
     std::string sharedBytes;
     std::string cluster;
-    /// By parameter ("n"), field ("size.x") or position ("0"). One left out takes its namesake buffer or constant.
+    /// A key is a parameter ("n"), a field ("size.x") or a position ("0"). A parameter that is left out takes the
+    /// buffer or constant of the same name.
     Settings arguments;
     std::string repeat;
-    bool isInSameLoop = false;     ///< It repeats along with the launch before it.
-    std::vector<std::string> swap; ///< Pairs of buffers that trade contents after it.
-    std::string operations;        ///< How many one launch performs.
-    std::string bytes;             ///< How many one launch reads and writes.
-    bool isReference = false;      ///< It computes what is expected, and is left out of the total time.
+    bool isInSameLoop = false;     ///< The launch repeats along with the launch before it.
+    std::vector<std::string> swap; ///< These pairs of buffers trade contents after the launch.
+    std::string operations;        ///< One launch performs this many.
+    std::string bytes;             ///< One launch reads and writes this many.
+    bool isReference = false;      ///< A reference computes what is expected, and is left out of the total time.
 
     bool operator==(const ProjectLaunch&) const = default;
 };
 
 struct Expectation {
-    std::string buffer; ///< Or a variable.
-    std::string equals; ///< Another buffer, as the run leaves it. Left empty, `contents` says what is expected.
+    std::string buffer; ///< This names a buffer or a variable.
+    std::string equals; ///< This names another buffer to compare with. If it is empty, `contents` is expected.
     Contents contents;
     std::string absolute; ///< These three are tolerances.
     std::string relative;
@@ -94,10 +95,10 @@ struct Expectation {
     bool operator==(const Expectation&) const = default;
 };
 
-/// A table that says nothing about a plain run, such as [sweep]. Whoever it is for reads it; it is saved again.
+/// An ExtraTable, such as [sweep], does not affect a plain run. Its own command reads it, and a save keeps it.
 struct ExtraTable {
     struct Entry {
-        std::string key; ///< With dots, for a key of an inner table: "values.TILE".
+        std::string key; ///< A key of an inner table has dots, as in "values.TILE".
         std::vector<std::string> texts;
         bool isList = false;
 
@@ -111,13 +112,13 @@ struct ExtraTable {
     bool operator==(const ExtraTable&) const = default;
 };
 
-/// What a file said beside its meaning, by key: "constants.n", "buffers.x.shape", "launch.0.grid".
+/// ProjectLayout keeps a file's line numbers and comments, by keys such as "constants.n" and "launch.0.grid".
 struct ProjectLayout {
     std::map<std::string, int> lines;
     std::map<std::string, std::string> commentsAbove;
     std::map<std::string, std::string> commentsBeside;
 
-    /// It never tells two projects apart.
+    /// The layout never makes two projects differ.
     bool operator==(const ProjectLayout&) const { return true; }
 };
 
@@ -125,12 +126,12 @@ struct Project {
     static constexpr int kFormat = 1;
     static constexpr std::string_view kExtension = ".warpdesk";
 
-    std::string path; ///< Of its file, from whose folder its own paths start. Empty where it has none.
+    std::string path; ///< The project's relative paths start from this file's folder. It may be empty.
     std::vector<std::string> sources;
     std::string ptx;
-    std::string prototype; ///< Of the first launch's kernel.
+    std::string prototype; ///< The prototype belongs to the first launch's kernel.
     std::optional<std::string> matlab;
-    CompileOptions options; ///< The backend, architecture, defines, include folders and extra options.
+    CompileOptions options; ///< Only the backend, architecture, defines, folders and extra options are saved.
     Settings constants;
     std::vector<ProjectBuffer> buffers;
     std::vector<ProjectBuffer> symbols;
@@ -139,13 +140,13 @@ struct Project {
     std::vector<ExtraTable> extraTables;
     ProjectLayout layout;
 
-    /// One of its own paths, as this process can open it.
+    /// Turns a path in the project into one that this process can open.
     std::string resolve(std::string file) const;
-    /// The other way round.
+    /// This is the inverse of resolve().
     std::string ownPath(const std::string& file) const;
-    /// The line of `key`, or of the nearest table around it.
+    /// Returns the line of `key`, or of the nearest table around it.
     Location locate(std::string key) const;
-    /// The same project with its file at `newPath`, and its own paths starting from there.
+    /// Returns the same project with its file at `newPath`, and its relative paths adjusted.
     Project movedTo(const std::string& newPath) const;
 
     bool operator==(const Project&) const = default;
@@ -153,11 +154,11 @@ struct Project {
 
 bool isProjectFile(const std::filesystem::path& path);
 
-/// Those of the project's compiler options that could start a program or write a file. A project comes from anyone,
+/// Returns the project's compiler options that could start a program or write a file. A project can come from anyone,
 /// so they need the user's consent.
 std::vector<std::string> optionsNeedingConsent(const Project& project);
 
-/// The item whose `name` this is, or null.
+/// Returns the item that has this name, or null.
 template <class Items> auto* findNamed(Items& items, std::string_view name) {
     const auto found = std::ranges::find_if(items, [&](const auto& item) { return item.name == name; });
     return found == items.end() ? nullptr : &*found;

@@ -4,11 +4,11 @@
 
 namespace wd {
 
-/// Checks the file's form. What its expressions mean is checked when it is planned.
+/// Checks only the file's structure. Its expressions are checked during planning.
 Result<Project> parseProject(const TextFile& file);
 Result<Project> readProject(const std::filesystem::path& path);
 
-/// With the comments that it was read with.
+/// The text keeps the comments that the project was read with.
 std::string toToml(const Project& project);
 /// Replaces the file at `project.path` in one step.
 Result<void> writeProject(const Project& project);

@@ -10,10 +10,10 @@ namespace wd {
 namespace {
 
 constexpr std::uint64_t kMaxProjectBytes = 4 << 20;
-constexpr std::size_t kMaxEntries = 4096; ///< Of one table.
+constexpr std::size_t kMaxEntries = 4096; ///< The limit applies to each table.
 constexpr int kMaxDotsInKey = 64;
 
-/// A value in the file, with its key from the top.
+/// An Item is a value in the file, with its full key.
 struct Item {
     std::string name;
     std::string key;
@@ -30,7 +30,7 @@ std::string floatText(double value) {
 /// Finds comments, and keys too deep to parse, in one line after another.
 class LineScanner {
 public:
-    /// From the # on; empty where the line has none.
+    /// Returns the line from the # on, or an empty view if it has no comment.
     std::string_view commentIn(std::string_view line) {
         if (m_quote.size() == 1) m_quote = {};
         m_dots = 0;
@@ -90,7 +90,7 @@ public:
     }
 
 private:
-    /// Hands out a table's values, and objects to any that nobody took.
+    /// A Table hands out its values, and reports any that nobody took.
     class Table {
     public:
         Table(Reader& reader, const Item& table) : m_reader(reader), m_items(reader.itemsOf(table)) {}
@@ -117,7 +117,7 @@ private:
 
         bool flag(const std::string& name) { return choice(name, {"false", "true"}) == 1; }
 
-        /// The place of the value among `words`; 0 where there is none.
+        /// Returns the index of the value among `words`, or 0 if there is no value.
         std::size_t choice(const std::string& name, const std::vector<std::string_view>& words) {
             const std::optional<Item> item = take(name);
             if (!item) return 0;
@@ -144,7 +144,7 @@ private:
             return {{name, name + ".0", item->node}};
         }
 
-        /// Those that are no slip for a known name.
+        /// Takes the tables whose names are not misspellings of known ones.
         std::vector<Item> takeOtherTables() {
             const auto others = std::ranges::stable_partition(m_items, [&](const Item& item) {
                 return !item.node->is_table() || nearMatch(item.name, m_known).has_value();
@@ -202,7 +202,7 @@ private:
         }
     }
 
-    /// In the order written. Those of an array are named by position.
+    /// Returns the items in the order written. An array's items are named by position.
     std::vector<Item> itemsOf(const Item& parent) {
         std::vector<Item> items;
         const auto add = [&](const std::string& name, const toml::node& node) {
@@ -232,7 +232,7 @@ private:
                "Give one value, such as 256 or \"n / 2\".");
     }
 
-    /// An array comes in braces.
+    /// An array is written in braces.
     std::string nestedText(const Item& item, const toml::node& node) const {
         const toml::array* array = node.as_array();
         if (!array) return plainText(item, node);
@@ -389,7 +389,7 @@ private:
     }
 
     std::string_view m_text;
-    std::vector<std::string_view> m_comments; ///< By line.
+    std::vector<std::string_view> m_comments; ///< This is indexed by line.
     Project m_project;
 };
 

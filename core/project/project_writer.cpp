@@ -29,7 +29,7 @@ std::string keyText(std::string_view name) {
     return !name.empty() && std::ranges::all_of(name, isBare) ? std::string(name) : inQuotes(name);
 }
 
-/// Bare where it is a number that reads back as the same text.
+/// The value has no quotes if it is a number that reads back as the same text.
 std::string valueText(std::string_view text) {
     const std::optional<std::int64_t> whole = parseNumber<std::int64_t>(text);
     const std::optional<double> real = parseNumber<double>(text);
@@ -76,7 +76,7 @@ public:
         for (std::size_t i = 0; i < m_project.launches.size(); ++i) writeLaunch(i);
         for (std::size_t i = 0; i < m_project.expectations.size(); ++i) writeExpectation(i);
         for (const ExtraTable& table : m_project.extraTables) writeExtra(table);
-        // The comments at the end, and those whose key is gone.
+        // The comments at the end of the file follow, with those whose key is gone.
         if (!m_layout.commentsAbove.empty() || !m_layout.commentsBeside.empty()) m_text += '\n';
         for (const auto& [key, comment] : m_layout.commentsAbove) m_text += comment;
         for (const auto& [key, comment] : m_layout.commentsBeside) m_text += comment + '\n';
@@ -93,7 +93,7 @@ private:
 
     void header(const std::string& key, std::string_view content) {
         m_text += '\n';
-        // A table that is only written as the start of its first member's header.
+        // The outer table has no header of its own, so its comment goes above its first member's.
         if (const auto above = m_layout.commentsAbove.extract(key.substr(0, key.find('.')))) m_text += above.mapped();
         commented(key, content);
         m_prefix = key + ".";
@@ -115,7 +115,7 @@ private:
         if (isSet) line(name, "true");
     }
 
-    /// On one line where they are few, and else on a line each.
+    /// A few entries share one line, and many get a line each.
     void settings(const std::string& name, const Settings& entries) {
         constexpr std::size_t kLongestLine = 100;
         const auto spell = [](const Settings::Entry& entry) {
@@ -206,7 +206,7 @@ private:
     }
 
     const Project& m_project;
-    ProjectLayout m_layout; ///< Its comments go as they are written.
+    ProjectLayout m_layout; ///< Each comment is removed once it is written.
     std::string m_prefix;
     std::string m_text;
 };

@@ -6,7 +6,6 @@
 
 namespace wd::sim {
 
-/// A Context of the simulator.
 class CpuContext : public Context {
 public:
     explicit CpuContext(DeviceInfo device) : m_device(std::move(device)) {}

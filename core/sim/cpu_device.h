@@ -6,10 +6,10 @@
 
 namespace wd::sim {
 
-/// The device that executes PTX itself. docs/cpu-device.md describes it.
+/// The CPU device executes PTX on the host. docs/cpu-device.md describes it.
 std::unique_ptr<Device> makeCpuDevice();
 
-/// The text of docs/instructions.md.
+/// Returns the text of docs/instructions.md.
 std::string describeInstructions();
 
 } // namespace wd::sim

@@ -5,7 +5,7 @@
 
 namespace wd::sim {
 
-/// A kernel and all that it can call, decoded for one purpose. It serves every launch of that kernel.
+/// A DecodedKernel is a kernel and all that it can call, decoded for one purpose. It serves every launch of the kernel.
 class DecodedKernel {
 public:
     /// Throws a Failure at the first instruction that cannot run.
@@ -27,7 +27,7 @@ private:
     std::optional<Grid> m_plainGrid;
 };
 
-/// A launch that is ready to run under observers. Its context must do nothing else while this is in use.
+/// A LoadedLaunch is ready to run under observers. Its context must do nothing else while it is in use.
 struct LoadedLaunch {
     const ParsedModule& module;
     const DecodedKernel& kernel;

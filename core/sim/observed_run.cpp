@@ -8,7 +8,7 @@
 namespace wd::sim {
 
 LaunchResult runObserved(const LoadedLaunch& loaded, const RunOptions& options, const ProgressReport& onProgress,
-                         Observer* guest) {
+                         Observer* extraObserver) {
     std::chrono::duration<double, std::milli> elapsed{};
     if (!options.sanitize) loaded.memory.unwritten.clear(); // Only the checker keeps track of what a launch writes.
     for (RaceChecker::WrittenRegions written;; loaded.restart()) {
@@ -22,7 +22,7 @@ LaunchResult runObserved(const LoadedLaunch& loaded, const RunOptions& options, 
             sanitizer.emplace(observers, grid, written);
         }
         if (options.profile) observers.add(profiler.emplace(observers));
-        if (guest) observers.add(*guest);
+        if (extraObserver) observers.add(*extraObserver);
 
         const std::optional<Finding> fault = grid.run(options, loaded.supervisor, onProgress);
         elapsed += std::chrono::steady_clock::now() - start;

@@ -5,8 +5,8 @@
 
 namespace wd::sim {
 
-/// Runs a launch under the checkers, the profiler or both, as `options` say, and under `guest`.
+/// Runs a launch under the checkers, the profiler or both, as `options` say, and under `extraObserver`.
 LaunchResult runObserved(const LoadedLaunch& loaded, const RunOptions& options, const ProgressReport& onProgress,
-                         Observer* guest = nullptr);
+                         Observer* extraObserver = nullptr);
 
 } // namespace wd::sim

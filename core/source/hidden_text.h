@@ -1,6 +1,6 @@
 #pragma once
 
-// Bytes that make a compiler read a source differently from how an editor shows it.
+// Some bytes make a compiler read a source differently from how an editor shows it.
 
 #include "compiler/compile.h"
 

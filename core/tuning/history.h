@@ -5,17 +5,17 @@
 
 namespace wd {
 
-/// Timed runs in their order, one of which is the baseline.
+/// A History holds timed runs in order. One of them is the baseline.
 class History {
 public:
     struct Entry {
-        std::string when; ///< "2025-03-01 14:05:09", in local time.
+        std::string when; ///< This is local time, such as "2025-03-01 14:05:09".
         std::string kernel;
-        std::string launch;     ///< Its grid and block.
-        std::string conditions; ///< The device and the cache. Only runs under the same are compared.
+        std::string launch;     ///< This gives the grid and the block.
+        std::string conditions; ///< Runs are compared only if this text, the device and cache state, is equal.
         double medianMs = 0;
         double spreadMs = 0;
-        int registers = 0; ///< 0 for the CPU device.
+        int registers = 0; ///< The CPU device has 0.
         std::string note;
     };
 
@@ -23,7 +23,7 @@ public:
         enum class Kind : std::uint8_t { Baseline, Faster, Slower, Same, Incomparable };
 
         Kind kind = Kind::Baseline;
-        std::string text; ///< "1.42× faster"
+        std::string text; ///< An example is "1.42× faster".
     };
 
     /// The first run is the baseline, until another is pinned.

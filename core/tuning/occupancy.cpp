@@ -15,7 +15,7 @@ struct Multiprocessor {
     int sharedKiB;
 };
 
-// CUDA Programming Guide, "Compute Capabilities". Each has 64 Ki registers.
+// The limits come from the CUDA Programming Guide, "Compute Capabilities". Each has 64 Ki registers.
 constexpr auto kMultiprocessors = std::to_array<Multiprocessor>({
     {50, 2048, 64},
     {52, 2048, 96},
@@ -38,11 +38,11 @@ constexpr int kFirstToReserveShared = 80;
 constexpr int kReservedSharedBytes = 1024;
 constexpr std::uint32_t kMostThreads = 1024;
 
-/// By their bits in cudaOccLimitingFactor.
+/// The limits are in the order of their bits in cudaOccLimitingFactor.
 constexpr std::array kLimits{"the number of warps",  "registers", "shared memory",
                              "the number of blocks", "barriers",  "virtual resources"};
 
-/// The number that stands before `unit`, or 0.
+/// Returns the number that stands before `unit`, or 0.
 int countOf(std::string_view text, std::string_view unit) {
     const std::size_t end = text.find(unit);
     if (end == std::string_view::npos) return 0;

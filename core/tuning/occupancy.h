@@ -6,9 +6,9 @@
 
 namespace wd {
 
-/// What ptxas says that a kernel takes.
+/// KernelResources holds what ptxas reports for a kernel.
 struct KernelResources {
-    int registers = 0; ///< These four are a thread's.
+    int registers = 0; ///< The first four values are per thread.
     int stackBytes = 0;
     int spillStoreBytes = 0;
     int spillLoadBytes = 0;
@@ -16,42 +16,42 @@ struct KernelResources {
     int barriers = 0;
 };
 
-/// From the log of `ptxas --verbose`. Nothing where it does not name the entry.
+/// Reads the log of `ptxas --verbose`. Returns nothing if the log does not name the entry.
 std::optional<KernelResources> readResources(std::string_view log, std::string_view entry);
 
-/// How full a multiprocessor gets with blocks of one size.
+/// An Occupancy says how full a multiprocessor gets with blocks of one size.
 struct Occupancy {
     int threads = 0;
     int blocks = 0;
     int warps = 0;
     double fraction = 0;
-    std::vector<std::string> limits; ///< What keeps more blocks out: "registers", "shared memory".
+    std::vector<std::string> limits; ///< These resources keep more blocks out, such as "registers".
 };
 
 struct OccupancyReport {
-    std::string target; ///< "sm_90"
+    std::string target; ///< An example is "sm_90".
     std::string assembler;
     KernelResources resources;
     std::uint64_t dynamicSharedBytes = 0;
     Occupancy launch;
-    std::vector<Occupancy> bySize; ///< For each number of whole warps, with the same shared memory.
+    std::vector<Occupancy> bySize; ///< Each number of whole warps has an entry, with the same shared memory.
 
-    /// "32 registers a thread, 4096 bytes of shared memory, no spills"
+    /// Returns text such as "32 registers a thread, 4096 bytes of shared memory, no spills".
     std::string resourcesText() const;
-    /// The launch's occupancy, what limits it, and a block size that does better.
+    /// Describes the launch's occupancy, what limits it, and a block size that does better.
     std::string summary() const;
     /// Says whether the driver that ran the same launch agrees.
     std::string comparedWith(const GpuFacts& driver) const;
 };
 
-/// The architectures whose multiprocessors are known: 90 for sm_90.
+/// Returns the architectures whose multiprocessors are known. 90 stands for sm_90.
 std::vector<int> occupancyTargets();
 
-/// resources/occupancy.
+/// The build embeds these files from resources/occupancy.
 std::span<const EmbeddedFile> occupancySources();
 
-/// Needs no GPU: ptxas gives the resources, and the toolkit's cuda_occupancy.h runs on the CPU device. Its calls
-/// block, and belong to one thread at a time.
+/// The calculator needs no GPU: ptxas gives the resources, and the toolkit's cuda_occupancy.h runs on the CPU device.
+/// Its calls block, and only one thread may use it at a time.
 class OccupancyCalculator {
 public:
     /// A `capability` of 0 stands for the PTX's own target.

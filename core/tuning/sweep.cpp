@@ -11,7 +11,7 @@ namespace {
 
 using Status = Trial::Status;
 
-constexpr std::chrono::seconds kCompileAllowance(120);
+constexpr std::chrono::seconds kCompileTimeout(120);
 
 void checkStop(const std::stop_token& stop) {
     if (stop.stop_requested()) throw Failure({Code::Stopped, Severity::Note, "Stopped."});
@@ -55,13 +55,13 @@ public:
         const std::stop_callback onStop(stop, [&] { deadline.request_stop(); });
         std::future<Build> build =
             std::async(std::launch::async, [&] { return m_client.build(request, deadline.get_token()); });
-        if (build.wait_for(kCompileAllowance) == std::future_status::timeout) deadline.request_stop();
+        if (build.wait_for(kCompileTimeout) == std::future_status::timeout) deadline.request_stop();
         m_build = build.get();
         m_builtFor = key;
         checkStop(stop);
         if (deadline.stop_requested())
-            m_build.findings = {error(
-                Code::Timeout, fmt::format("The compiler was stopped after {} s.", kCompileAllowance.count()), {})};
+            m_build.findings = {
+                error(Code::Timeout, fmt::format("The compiler was stopped after {} s.", kCompileTimeout.count()), {})};
         return m_build;
     }
 

@@ -5,15 +5,15 @@
 
 namespace wd {
 
-/// All that a sweep runs with. Its sources are read once, so that an edit meanwhile does not mix with it.
+/// A SweepJob holds all the inputs of a sweep. The sources are read once, so later edits do not affect it.
 struct SweepJob {
     static constexpr double kDefaultTimeoutSeconds = 10;
 
     Project project;
     DeviceInfo device;
     RunOptions options;
-    std::vector<TextFile> texts; ///< Stand in for the files at their paths.
-    InputFiles inputs;           ///< The headers and data files, as they were when the sweep was prepared.
+    std::vector<TextFile> texts; ///< These replace the files at their paths.
+    InputFiles inputs;           ///< These are the headers and data files as they were when the sweep was prepared.
 };
 
 /// Counts the variants, and completes the job: its texts and inputs, its timeout, and that each variant is measured.

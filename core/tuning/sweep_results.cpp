@@ -135,7 +135,7 @@ Result<void> SweepResults::resumeFromCsv(const TextFile& file) {
             while (trial.medianMs > 0 && trial.launchMs.size() < launches.size())
                 trial.launchMs.push_back(record.number(column++));
         }
-        // One that has lost its time would be the best, so it is tried again.
+        // A trial that has lost its time would be the best, so it is run again.
         std::erase_if(earlier.trials, [](const Trial& trial) { return trial.isUsable() && trial.medianMs <= 0; });
         resume(earlier);
         const std::set<Variant> inSpace(space.variants.begin(), space.variants.end());

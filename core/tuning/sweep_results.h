@@ -5,11 +5,11 @@
 
 namespace wd {
 
-/// What came of one variant.
+/// A Trial is the outcome of one variant.
 struct Trial {
     enum class Status : std::uint8_t {
         Correct,
-        Unchecked, ///< It ran, and the project expects nothing.
+        Unchecked, ///< The variant ran, but the project expects nothing.
         Wrong,
         NotCompiled,
         NotLaunched,
@@ -19,14 +19,14 @@ struct Trial {
 
     Variant variant;
     Status status = Status::NotLaunched;
-    double medianMs = 0; ///< Of all launches but the references; 0 where they did not finish.
+    double medianMs = 0; ///< This is the sum over launches other than references, or 0 if they did not finish.
     double spreadMs = 0;
     double gigabytesPerSecond = 0;
     double gigaflops = 0;
     int registers = 0;
-    std::vector<double> launchMs; ///< Of each of the project's launches.
-    std::string detail;           ///< What went wrong.
-    bool isResumable = true;      ///< False where the variant read a header that the sweep's setup does not cover.
+    std::vector<double> launchMs; ///< Each of the project's launches has its time here.
+    std::string detail;           ///< The detail says what went wrong.
+    bool isResumable = true;      ///< This is false if the variant read a header that the sweep's setup does not cover.
 
     bool isUsable() const { return status <= Status::Unchecked; }
 };
@@ -34,24 +34,24 @@ struct Trial {
 /// Returns text such as "correct", "compile-error".
 std::string_view nameOf(Trial::Status status);
 
-/// One kernel's times across the problem's sizes.
+/// A SizeCurve holds one kernel's times across the problem's sizes.
 struct SizeCurve {
     std::string name;
-    std::vector<std::pair<double, double>> points; ///< Size and milliseconds, by size.
+    std::vector<std::pair<double, double>> points; ///< Each point is a size and milliseconds, sorted by size.
 };
 
-/// A sweep's trials so far.
 struct SweepResults {
     SweepSpace space;
-    std::vector<std::string> launches; ///< Their kernels, as the project names them.
+    std::vector<std::string> launches; ///< These are the kernels' names in the project.
     std::string device;
     bool isGpu = false;
-    /// Two fingerprints with a hyphen between them. The first covers the sources, the rest of the project, the device
-    /// and the cache's state. The second covers the headers, the data files and the compiler; older tables lack it.
+    /// The setup is two fingerprints with a hyphen between them. The first covers the sources, the rest of the project,
+    /// the device and the cache's state. The second covers the headers, the data files and the compiler; older tables
+    /// lack it.
     std::string setup;
     bool readsOtherFiles = false; ///< There is a header or a data file.
     std::vector<Trial> trials;
-    std::vector<Trial> otherTrials; ///< A resumed table's rows for variants outside the space. They stay in the table.
+    std::vector<Trial> otherTrials; ///< These rows of a resumed table are outside the space, but stay in the table.
 
     /// Returns the space's variants that have no trial.
     std::vector<Variant> pending() const;

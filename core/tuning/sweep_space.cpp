@@ -71,7 +71,7 @@ Number numberAt(const SweepSpace& space, const Variant& variant, std::size_t axi
     return {variant[axis], space.areFloats[axis] ? Number::Kind::Float : Number::Kind::Integer};
 }
 
-/// The constraints, compiled once, with the constants that stand between them and the swept ones.
+/// Constraints compiles the constraints once, with the constants through which they depend on the swept ones.
 class Constraints {
 public:
     Constraints(const Project& project, const SweepSpec& spec) : m_project(project), m_constants(project) {
@@ -105,7 +105,7 @@ private:
     Constants m_constants;
     Variables m_variables;
     std::vector<Number*> m_swept;
-    std::vector<std::pair<Number*, Formula>> m_derived; ///< Each after those that it uses.
+    std::vector<std::pair<Number*, Formula>> m_derived; ///< Each constant follows those that it uses.
     std::vector<Formula> m_conditions;
 };
 

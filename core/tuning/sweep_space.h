@@ -4,13 +4,13 @@
 
 namespace wd {
 
-/// A project's [sweep] table.
+/// A SweepSpec is a project's [sweep] table.
 struct SweepSpec {
     /// Each constant has its values, such as "16, 32, 64", "1..8", "32..256 + 32" or "32..1024 * 2".
     Settings values;
     std::vector<std::string> constraints;
-    std::string across;       ///< A constant that is the problem's size, not something to tune.
-    std::uint64_t sample = 0; ///< Try only this many, chosen at random.
+    std::string across;       ///< This constant is the problem's size, and is not tuned.
+    std::uint64_t sample = 0; ///< Only this many variants are tried, chosen at random.
     std::uint64_t seed = 1;
 
     bool operator==(const SweepSpec&) const = default;
@@ -19,16 +19,16 @@ struct SweepSpec {
 Result<SweepSpec> readSweepSpec(const Project& project);
 void storeSweepSpec(Project& project, const SweepSpec& spec);
 
-/// A value for each swept constant.
+/// A Variant has a value for each swept constant.
 using Variant = std::vector<double>;
 
 struct SweepSpace {
     std::vector<std::string> names;
-    std::vector<bool> areFloats;       ///< For each name, whether a whole value is still a float.
-    std::optional<std::size_t> across; ///< Into `names`.
+    std::vector<bool> areFloats;       ///< Each name's flag says whether a whole value is still a float.
+    std::optional<std::size_t> across; ///< This indexes `names`.
     std::uint64_t combinationCount = 0;
-    std::uint64_t allowedCount = 0; ///< By the constraints.
-    std::vector<Variant> variants;  ///< Those to try.
+    std::uint64_t allowedCount = 0; ///< This many combinations meet the constraints.
+    std::vector<Variant> variants;  ///< These variants are to be tried.
 
     /// Returns text such as "144 combinations, of which 60 meet the constraints; 20 of those are tried."
     std::string summary() const;

@@ -3,7 +3,7 @@
 namespace wd {
 namespace {
 
-/// Nothing for one whose elements are of mixed types, or depend on a template's arguments.
+/// Returns nothing for a variable whose elements have mixed types, or depend on a template's arguments.
 std::optional<MemoryArea> shapeOf(const CField& variable) {
     MemoryArea area{.name = variable.name};
     const CType* type = &variable.type;

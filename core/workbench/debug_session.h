@@ -5,10 +5,10 @@
 
 namespace wd {
 
-/// What the user can do next about a finding of a run.
+/// A FollowUp is what the user can do next about a finding of a run.
 enum class FollowUp : std::uint8_t {
     None,
-    Debug,  ///< Go to its moment.
+    Debug,  ///< The debugger can go to the instruction that caused it.
     Replay, ///< A GPU cannot say where it arose; the CPU device's checker can.
 };
 
@@ -16,13 +16,13 @@ FollowUp followUpFor(const Finding& finding, const RunReport& run);
 
 struct DebugRequest {
     RunPlan plan;
-    BuildRequest build; ///< That the plan's PTX came from.
+    BuildRequest build; ///< The plan's PTX came from this request.
     std::size_t step = 0;
-    DebugCommand command; ///< The first.
+    DebugCommand command; ///< The session starts with this command.
 };
 
 struct DebugStart {
-    std::shared_ptr<const RunPlan> plan; ///< With the PTX that is being debugged.
+    std::shared_ptr<const RunPlan> plan; ///< The plan has the PTX that is being debugged.
     DebugView view;
 };
 
@@ -31,7 +31,7 @@ struct DebugStart {
 Result<DebugStart> startDebugging(DebugRequest request, BuildClient& compiler, Player& session,
                                   const std::stop_token& interruption = {}, const std::stop_token& stop = {});
 
-/// The view's memory areas, for the inspector.
+/// Returns the view's memory areas as buffers for the inspector.
 std::vector<PlannedBuffer> buffersOf(const DebugView& view);
 
 } // namespace wd

@@ -17,7 +17,7 @@ __global__ void copy(uint4* to, const uint4* from) {
 })";
 constexpr std::uint32_t kThreadsPerBlock = 256;
 constexpr std::uint64_t kBytesPerBlock = std::uint64_t{kThreadsPerBlock} * 16;
-/// Several times any card's L2 cache, so that the time is the memory's.
+/// The copy is several times larger than any card's L2 cache, so that it measures the memory.
 constexpr std::uint64_t kGpuCopyBytes = std::uint64_t{256} << 20;
 constexpr std::uint64_t kCpuCopyBytes = std::uint64_t{1} << 20;
 constexpr std::uint32_t kTimedLaunches = 7;
@@ -28,7 +28,7 @@ std::string firstLineOf(const fs::path& file) {
     return line;
 }
 
-/// From "NVRM version: NVIDIA UNIX x86_64 Kernel Module  580.65.06  Sun Jul 27 ...".
+/// Reads a line such as "NVRM version: NVIDIA UNIX x86_64 Kernel Module  580.65.06  Sun Jul 27 ...".
 std::string kernelModuleVersion(const Machine& machine) {
     const std::string line = firstLineOf(machine.top / "proc/driver/nvidia/version");
     for (const std::string_view word : split(line, ' '))
@@ -99,7 +99,7 @@ private:
             if (device.isGpu()) add(fmt::format("on {}, {}", device.id, device.name), faultOn(device, toolkit));
     }
 
-    /// False where there are errors.
+    /// Returns false after an error or a stop.
     bool note(const Findings& findings) {
         append(m_result.findings, findings);
         return !hasErrors(findings) && !m_stop.stop_requested();

@@ -14,7 +14,7 @@ using Role = PlannedBuffer::Role;
 
 ChunkSource sourceOf(Bytes bytes) {
     return [bytes = std::move(bytes)](std::uint64_t offsetBytes, std::uint64_t sizeBytes) {
-        Bytes chunk(sizeBytes); // Zeros follow them.
+        Bytes chunk(sizeBytes); // The chunk is padded with zeros.
         if (offsetBytes < bytes.size())
             std::copy_n(&bytes[offsetBytes], std::min(sizeBytes, bytes.size() - offsetBytes), chunk.begin());
         return chunk;
@@ -91,7 +91,7 @@ Result<ExportReport> exportLaunch(RunPlan plan, const Build& build, const Device
                                   const ExportRequest& request, Player& session, const std::stop_token& stop) {
     return attempt([&] {
         const ptx::Module module = require(ptx::parse(plan.ptx.text, plan.ptx.path));
-        // A step of its own for the launch, after which no buffers trade places.
+        // The exported launch becomes the last step, and swaps no buffers.
         const std::size_t index = stepToExport(plan, request.launch);
         const auto stepCount = std::ranges::count(plan.steps, plan.steps[index].launch, &PlannedStep::launch);
         plan.steps.resize(index + 1);

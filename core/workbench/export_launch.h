@@ -8,7 +8,7 @@ namespace wd {
 struct ExportRequest {
     ExportTarget target = ExportTarget::Matlab;
     std::filesystem::path folder;
-    /// An index into the plan's launches. The default is the first that is no reference.
+    /// This indexes the plan's launches. The default is the first that is not a reference.
     std::optional<std::size_t> launch;
     WriteGuard guard; ///< The files that the build and the plan read are added to its inputs.
 };
@@ -17,7 +17,7 @@ struct ExportRequest {
 Result<ExportReport> exportLaunch(RunPlan plan, const Build& build, const DeviceInfo& device,
                                   const ExportRequest& request, Player& session, const std::stop_token& stop = {});
 
-/// Compiles and plans first. `texts` stand in for the files at their paths.
+/// Compiles and plans the project, and then exports it. `texts` replace the files at their paths.
 Result<ExportReport> exportProject(const Project& project, std::span<const TextFile> texts, const DeviceInfo& device,
                                    const ExportRequest& request, Player& session, const std::stop_token& stop = {});
 

@@ -28,7 +28,7 @@ void wantConstants(std::string_view text, const Project& guess, Project& wanted)
         }
 }
 
-/// Whether an expression or an argument has this name in it.
+/// Tells whether an expression or an argument uses this name.
 bool mentions(Project project, const std::string& name) {
     project.layout = {};
     const std::string text = toToml(project);
@@ -78,7 +78,7 @@ void ProjectDraft::followChoice(const Build& build) {
         return;
     }
     const std::string old = project().launches.front().kernel;
-    // A constant among its template arguments may be half typed.
+    // A constant among the kernel's template arguments may be half typed.
     if ((present == &chosen && !old.empty()) || (currentKernel().empty() && !old.empty())) return;
     const std::string name = lastingName(build, chosen);
     // A kernel that is being renamed keeps its form.
@@ -164,7 +164,7 @@ void ProjectDraft::takeGuesses(const Project& wanted) {
         project().constants.set(name, text);
         guessed.constants.set(name, text);
     }
-    // A guess that nothing needs any more goes. What the user changed stays, for when its parameter comes back.
+    // A guess that nothing needs any more is removed. The user's changes stay, in case their parameter comes back.
     for (const ProjectBuffer& old : guessed.buffers)
         if (!findNamed(wanted.buffers, old.name) && !mentions(project(), old.name)) std::erase(project().buffers, old);
     for (bool isAnyGone = true; std::exchange(isAnyGone, false);)

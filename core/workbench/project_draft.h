@@ -7,15 +7,15 @@
 
 namespace wd {
 
-/// A project while it is edited in the window. It follows the kernels' signatures: what it lacks is guessed, a guess
-/// follows later guesses until the user changes it, and the user's values are matched to parameters by name.
+/// A ProjectDraft is a project that is being edited in the window. It follows the kernels' signatures. Missing values
+/// are guessed, a guess is updated until the user changes it, and the user's values are matched to parameters by name.
 class ProjectDraft {
 public:
     explicit ProjectDraft(Project project = {});
 
     const Project& project() const { return m_state.project; }
     Project& project() { return m_state.project; }
-    /// The launch that the form shows. There always is one.
+    /// Returns the launch that the form shows. There always is one.
     std::size_t current() const { return std::min(m_current, project().launches.size() - 1); }
     void select(std::size_t launch) { m_current = launch; }
     /// Returns that launch's kernel, by the name under which a build is asked for it.
@@ -34,13 +34,13 @@ public:
     /// Forgets what the user gave the present launch, and the constants and buffers of its form.
     void reset(const Build& build);
 
-    /// The present form now holds the user's work, and not only guesses.
+    /// Records that the current form holds the user's work, and not only guesses.
     void markEdited() { m_state.isEdited = true; }
     bool isEdited() const { return m_state.isEdited; }
     /// Returns the edited forms of all the source's kernels. The present form, if it is among them, is last.
     std::vector<Project> editedForms() const;
-    /// Shows one of those again, and puts the present one aside for its kernel. One that only names its kernel is
-    /// guessed anew.
+    /// Shows one of editedForms() again, and keeps the current form for its own kernel. A form that only names its
+    /// kernel is guessed again.
     void restore(Project form);
 
 private:
@@ -48,10 +48,10 @@ private:
         Project project;
         Project guessed; ///< It holds the parts that were guessed, as they were then.
         bool isEdited = false;
-        bool isRestored = false; ///< Its guesses are not known until its kernel is built.
+        bool isRestored = false; ///< A restored form's guesses are unknown until its kernel is built.
     };
 
-    /// With no file and one launch, it has a form for each kernel.
+    /// A bare draft has no file and one launch, and keeps a form for each kernel.
     bool isBare() const { return project().path.empty() && project().launches.size() == 1; }
     void followChoice(const Build& build);
     void followArguments(std::size_t index, const KernelSignature& kernel, const Project& guess, Project& wanted);
@@ -62,7 +62,8 @@ private:
     std::map<std::string, State> m_otherKernels;
     std::vector<std::string> m_lastFields; ///< These are the fields of the kernel in the form.
     std::set<std::string> m_seenFields;
-    std::map<std::pair<std::size_t, std::string>, std::string> m_setAside; ///< Arguments whose parameter is gone.
+    /// These arguments have lost their parameters.
+    std::map<std::pair<std::size_t, std::string>, std::string> m_setAside;
 };
 
 } // namespace wd

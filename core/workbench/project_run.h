@@ -1,6 +1,6 @@
 #pragma once
 
-// From a project to its results: requestFor(), a build, planRun(), and Player::run(). runProject() does all four.
+// Running a project takes requestFor(), a build, planRun() and Player::run(). runProject() does all four.
 
 #include "compiler/service/build_service.h"
 #include "player/player.h"
@@ -9,27 +9,27 @@
 
 namespace wd {
 
-/// Reads the project's files. One among `replacements` stands in for the source or header at its path.
+/// Reads the project's files. A file among `replacements` is used in place of the source or header at its path.
 Result<BuildRequest> requestFor(const Project& project, const DeviceInfo& device,
                                 std::span<const TextFile> replacements = {});
 /// Has the build instantiate those of the kernels that are template instances.
 void requestKernels(BuildRequest& request, std::span<const std::string> names);
 
-/// It points into `build`.
+/// The result points into `build`.
 CompiledModule moduleOf(const Build& build);
 
 /// Plans one launch of the build's chosen kernel, by way of the project that the flags stand for.
 Result<RunPlan> planLaunch(const LaunchFlags& flags, const Build& build, const RunOptions& options = {});
 
 struct ProjectRun {
-    Findings findings; ///< The build's, then the plan's or the run's.
+    Findings findings; ///< The build's findings come first, then the plan's or the run's.
     Build build;
-    std::optional<RunReport> report; ///< Where it got as far as the device.
+    std::optional<RunReport> report; ///< There is a report only if the run reached the device.
 };
 
 struct ProjectRunOptions {
     RunOptions run;
-    std::vector<TextFile> replacements; ///< As for requestFor().
+    std::vector<TextFile> replacements; ///< These are passed to requestFor().
     bool isTrusted = false;             ///< The user consents to optionsNeedingConsent().
     std::stop_token stop;
     ProgressReport onProgress;

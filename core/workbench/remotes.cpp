@@ -8,7 +8,7 @@ Result<remote::Remote> addRemote(remote::Remote machine, bool copiesWorker, cons
                                  const worker::WaitReport& onWait) {
     return attempt([&] {
         require(remote::check(machine));
-        require(remote::loadRemotes()); // Before any wait in a queue.
+        require(remote::loadRemotes()); // A broken settings file is reported before any wait in a queue.
         if (copiesWorker) require(remote::copyWorker(machine, worker::localWorker().front()));
         worker::Client client(worker::localWorker());
         client.setWaitReport(onWait);

@@ -9,7 +9,7 @@ namespace wd {
 Result<remote::Remote> addRemote(remote::Remote machine, bool copiesWorker, const std::stop_token& stop = {},
                                  const worker::WaitReport& onWait = {});
 
-/// "gpu1" for me@gpu1.example.org; without a host, the partition.
+/// Returns "gpu1" for me@gpu1.example.org, or the partition if there is no host.
 std::string suggestedName(const remote::Remote& machine);
 
 } // namespace wd

@@ -10,13 +10,13 @@ struct CheckedCall {
     std::optional<KernelSignature> kernel;
     Findings findings;
 
-    /// "line 12: add matches its prototype"
+    /// Returns text such as "line 12: add matches its prototype".
     std::string summary() const;
 };
 
 struct ScriptCheck {
     std::vector<CheckedCall> calls;
-    Findings findings; ///< Of the script, and of all its calls.
+    Findings findings; ///< These include the findings of all the calls.
 };
 
 bool isMatlabScript(const std::filesystem::path& path);

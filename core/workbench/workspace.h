@@ -5,11 +5,11 @@
 
 namespace wd {
 
-/// What the user has chosen in the window, apart from the texts in the editor.
+/// A Workspace holds what the user has chosen in the window, apart from the texts in the editor.
 struct Workspace {
-    std::string source;              ///< The open file that is compiled.
-    std::vector<std::string> linked; ///< Open files that are compiled with it.
-    std::optional<TextFile> ptx;     ///< A file, or a pinned compile, in place of the fresh one.
+    std::string source;              ///< This open file is compiled.
+    std::vector<std::string> linked; ///< These open files are compiled with it.
+    std::optional<TextFile> ptx;     ///< A file or a pinned compile replaces the fresh PTX.
     bool isPtxPinned = false;
     std::string prototype;
     std::string kernel;
@@ -17,7 +17,7 @@ struct Workspace {
     CompileOptions options;
     bool isProject = false; ///< A project names the sources, whichever tabs are open.
 
-    /// Follows the user to another tab. A header leaves the source that may include it in charge.
+    /// Follows the user to another tab. On a header's tab, the previous source stays the one that is compiled.
     void focusOn(const std::string& path);
     void forget(const std::string& path);
     bool compiles(const std::string& path) const { return path == source || std::ranges::count(linked, path) > 0; }
@@ -40,7 +40,7 @@ struct Workspace {
     bool operator==(const Workspace&) const = default;
 };
 
-/// The name under which a kernel stays chosen while its parameters are edited.
+/// Returns the name under which a kernel stays chosen while its parameters are edited.
 std::string lastingName(const Build& build, const KernelSignature& kernel);
 
 /// Sets the defines, include folders and further options from words as nvcc takes them.

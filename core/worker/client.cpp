@@ -79,7 +79,7 @@ void Client::startRemote(const remote::Remote& destination, const std::stop_toke
     std::optional<std::string> notice;
     const auto reportQueue = [&] {
         if (notice || !m_onWait) return;
-        notice = remote::explainWait(destination, m_far.complaints());
+        notice = remote::explainWait(destination, m_far.errorOutput());
         if (notice) m_onWait(*notice);
     };
     if (!m_far.channel().skipPast(kGreeting, reportQueue)) throw Failure(explainLoss(stop, false));
@@ -91,7 +91,7 @@ Finding Client::explainLoss(const std::stop_token& stop, bool hadStarted) {
         std::this_thread::sleep_for(std::chrono::milliseconds(10));
     const std::string ending = process().finish().text;
     if (stop.stop_requested()) return {Code::Stopped, Severity::Note, "Stopped."};
-    if (m_remote) return remote::explainLoss(*m_remote, m_far.complaints(), hadStarted);
+    if (m_remote) return remote::explainLoss(*m_remote, m_far.errorOutput(), hadStarted);
     return error(Code::DeviceError, fmt::format("The worker process {}.", ending),
                  "Run again: a new worker starts with the same inputs. If it was out of memory, use smaller buffers.");
 }

@@ -38,9 +38,9 @@ CommandLine throughSsh(const Remote& remote, const char* script, const CommandLi
 }
 
 /// The last few lines that say something.
-std::string gistOf(std::string_view complaints) {
+std::string gistOf(std::string_view errorOutput) {
     constexpr std::size_t kMostLines = 3;
-    std::vector<std::string_view> lines = splitLines(complaints);
+    std::vector<std::string_view> lines = splitLines(errorOutput);
     std::erase_if(lines, [](std::string_view line) {
         return trimmed(line).empty() || contains(line, "queued and waiting") || contains(line, "has been allocated");
     });
@@ -138,21 +138,21 @@ Result<void> copyWorker(const Remote& remote, const std::string& localWorker) {
     return fail(std::move(finding));
 }
 
-std::optional<std::string> explainWait(const Remote& remote, std::string_view complaints) {
-    const std::size_t end = complaints.find(" queued and waiting");
-    if (end == std::string_view::npos || contains(complaints, "has been allocated")) return std::nullopt;
-    const std::size_t begin = complaints.rfind(' ', end - 1) + 1;
-    return fmt::format("Job {} is waiting in Slurm's queue for {}.", complaints.substr(begin, end - begin),
+std::optional<std::string> explainWait(const Remote& remote, std::string_view errorOutput) {
+    const std::size_t end = errorOutput.find(" queued and waiting");
+    if (end == std::string_view::npos || contains(errorOutput, "has been allocated")) return std::nullopt;
+    const std::size_t begin = errorOutput.rfind(' ', end - 1) + 1;
+    return fmt::format("Job {} is waiting in Slurm's queue for {}.", errorOutput.substr(begin, end - begin),
                        remote.route());
 }
 
-Finding explainLoss(const Remote& remote, std::string_view complaints, bool hadStarted) {
-    const std::string gist = gistOf(complaints);
+Finding explainLoss(const Remote& remote, std::string_view errorOutput, bool hadStarted) {
+    const std::string gist = gistOf(errorOutput);
     const std::string message =
         fmt::format("{} {} ({}).{}{}", hadStarted ? "The connection was lost to" : "No worker could be started on",
                     remote.name, remote.route(), gist.empty() ? "" : " ", gist);
     for (const Cause& cause : kCauses)
-        if (contains(complaints, cause.symptom)) return error(Code::DeviceError, message, std::string(cause.fix));
+        if (contains(errorOutput, cause.symptom)) return error(Code::DeviceError, message, std::string(cause.fix));
     if (!hadStarted && (contains(gist, "not found") || contains(gist, "No such file")))
         return withOfferToCopy(remote, fmt::format("{} ({}) has no warpdesk-worker.", remote.name, remote.route()));
     return error(Code::DeviceError, message,

@@ -29,10 +29,10 @@ CommandLine workerCommand(const Remote& remote, const std::string& localWorker);
 /// Puts `localWorker` in the user's data folder there, or at the remote's own path for it.
 Result<void> copyWorker(const Remote& remote, const std::string& localWorker);
 
-/// A sentence for the user where `complaints`, the far side's standard error so far, say that a job is queued.
-std::optional<std::string> explainWait(const Remote& remote, std::string_view complaints);
+/// Returns a sentence for the user if `errorOutput`, the far side's standard error so far, says that a job is queued.
+std::optional<std::string> explainWait(const Remote& remote, std::string_view errorOutput);
 /// Why a worker never answered or, if `hadStarted`, went away.
-Finding explainLoss(const Remote& remote, std::string_view complaints, bool hadStarted);
+Finding explainLoss(const Remote& remote, std::string_view errorOutput, bool hadStarted);
 Finding explainMismatch(const Remote& remote, std::uint32_t theirs, std::uint32_t ours);
 
 } // namespace wd::remote

@@ -6,7 +6,7 @@
 
 namespace wd::test {
 
-/// A launch with its values as on the command line.
+/// A Call is a launch whose values are spelt as on the command line.
 struct Call {
     Dim3 grid;
     Dim3 block;
@@ -16,7 +16,7 @@ struct Call {
     RunOptions options;
 };
 
-/// The compiler's process and a worker, kept warm across a test program's cases.
+/// A Bench keeps the compiler's process and a worker running across a test program's cases.
 class Bench {
 public:
     /// `text` is PTX where it has a .version, and otherwise the source k.cu.
@@ -37,7 +37,7 @@ public:
         return typed;
     }
 
-    /// Makes later runs use the first GPU. False where there is none.
+    /// Makes later runs use the first GPU. Returns false if the machine has none.
     bool useGpu();
 
     BuildClient compiler;

@@ -7,7 +7,7 @@
 
 namespace wd::test {
 
-/// "param-size stale-ptx"
+/// Returns text such as "param-size stale-ptx".
 inline std::string codesOf(std::span<const Finding> findings) {
     return join(findings, " ", [](const Finding& finding) { return nameOf(finding.code); });
 }

@@ -12,14 +12,14 @@ inline std::string cliProgram() {
     return (programFolder() / "warpdesk-cli").string();
 }
 
-/// What `warpdesk-cli WORDS --json` prints.
+/// Returns what `warpdesk-cli WORDS --json` prints.
 inline QJsonValue askCli(const CommandLine& words) {
     CommandLine command{"sh", "-c", R"(exec "$0" "$@" --json 2>/dev/null)", cliProgram()};
     command.insert(command.end(), words.begin(), words.end());
     return QJsonDocument::fromJson(QByteArray::fromStdString(runProgram(command).text)).object();
 }
 
-/// Its findings, as "code: message fix".
+/// Returns a report's findings, each as "code: message fix".
 inline std::string findingsIn(const QJsonValue& report) {
     QStringList lines;
     for (const QJsonValue finding : report["findings"].toArray())

@@ -8,13 +8,12 @@
 
 namespace wd::test {
 
-/// The text of tests/kernels/debugged.cu.
 inline const std::string& debuggedSource() {
     static const std::string kText = require(readTextFile(repositoryFile("tests/kernels/debugged.cu"))).text;
     return kText;
 }
 
-/// The number of its line that ends with the comment `mark`.
+/// Returns the number of the line of debuggedSource() that ends with the comment `mark`.
 inline int lineOf(std::string_view mark) {
     const std::vector<std::string_view> lines = splitLines(debuggedSource());
     const auto found =

@@ -4,7 +4,7 @@
 
 namespace wd::test {
 
-/// A file of the repository. WARPDESK_SOURCE_DIR names the checkout where the tests were built in another.
+/// Returns a path in the repository. Set WARPDESK_SOURCE_DIR if the tests were built in another checkout.
 std::filesystem::path repositoryFile(const std::filesystem::path& relative);
 
 } // namespace wd::test

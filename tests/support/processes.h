@@ -6,7 +6,6 @@
 
 namespace wd::test {
 
-/// Its children, theirs, and so on.
 inline std::vector<ProcessStatus> descendantsOf(int id) {
     const std::vector<ProcessStatus> all = listProcesses();
     std::vector<ProcessStatus> found;

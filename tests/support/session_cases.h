@@ -1,6 +1,6 @@
 #pragma once
 
-// What must hold of a run on either device.
+// These checks must hold for a run on either device.
 
 #include "support/bench.h"
 

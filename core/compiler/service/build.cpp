@@ -174,7 +174,7 @@ private:
         listSymbols();
     }
 
-    /// Where the sources now give sound PTX, that mends whatever is wrong with the given file.
+    /// If the sources now give sound PTX, compiling them again mends whatever is wrong with the given file.
     void offerRecompiling() {
         const auto isCured = [](const Finding& finding) {
             constexpr std::array kCodes{Code::StalePtx,    Code::NotPtx,    Code::PtxSyntax,

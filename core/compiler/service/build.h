@@ -10,23 +10,23 @@ namespace wd {
 
 struct Build;
 
-/// What to compile and check. Files travel as text, so that unsaved ones work like saved ones.
+/// A BuildRequest says what to compile and check. Files travel as text, so that unsaved ones work like saved ones.
 struct BuildRequest {
     using Reply = Build;
 
     enum class Goal : std::uint8_t {
-        Compile, ///< Only the PTX.
-        Check,   ///< The named kernel, or else all.
-        Run,     ///< The named kernel, or else the only one.
-        Browse,  ///< All kernels, with the named one chosen if it is there.
+        Compile, ///< Only the PTX is wanted.
+        Check,   ///< The named kernel is checked, or else all of them.
+        Run,     ///< The named kernel is checked, or else the only one.
+        Browse,  ///< All kernels are checked, and the named one is chosen if it exists.
     };
 
     Goal goal = Goal::Check;
     Sources sources;
-    std::optional<TextFile> ptx;          ///< Used as it is; the sources then give only the C side.
-    std::optional<std::string> prototype; ///< Typed, for the chosen kernel.
+    std::optional<TextFile> ptx;          ///< A given PTX is used unchanged, and the sources give only the C side.
+    std::optional<std::string> prototype; ///< The user typed this prototype for the chosen kernel.
     std::string kernel;
-    std::optional<std::string> matlab; ///< Applies CUDAKernel's rules: those of a release such as R2020a, or of any.
+    std::optional<std::string> matlab; ///< CUDAKernel's rules apply for this release, or for any if it is empty.
     bool describesSharedMemory = false;
     /// Where this is set, the compile may read only these files and folders, and the compilers' own.
     std::optional<std::vector<std::string>> readablePaths;
@@ -38,23 +38,23 @@ struct BuildRequest {
 
 struct Build {
     Findings findings;
-    Compilation compilation; ///< Of the sources, also where a PTX was given. Its findings are among the above.
-    TextFile ptx;            ///< The one that was checked, and that runs. Empty where there is none.
-    std::string producer;    ///< The compiler that made it.
+    Compilation compilation; ///< The sources are compiled even if a PTX was given. `findings` has its findings too.
+    TextFile ptx;            ///< This PTX was checked, and runs. It is empty if there is none.
+    std::string producer;    ///< This compiler made the PTX.
     std::string target;
     std::string ptxVersion;
     std::vector<KernelSignature> kernels;
     std::size_t chosen = 0;
-    std::vector<std::string> entries; ///< Of all the module's kernels, compared or not.
+    std::vector<std::string> entries; ///< Every kernel of the module is listed, even if it was not compared.
     std::vector<KernelTemplate> templates;
     std::vector<Symbol> symbols;
-    std::vector<CField> sharedVariables; ///< Where the request asks.
-    LineTable lines;                     ///< Only for Goal::Browse.
+    std::vector<CField> sharedVariables; ///< These are listed only on request.
+    LineTable lines;                     ///< Only Goal::Browse fills the table.
     std::vector<HostLaunch> hostLaunches;
-    std::map<std::string, std::string> instances; ///< The entry of each template instance that was asked for.
-    /// Every source, header and PTX file that was read, and each place where a header was looked for in vain, also
-    /// where the build failed. The toolkit's headers are left out. changedFiles() says whether the build is out of
-    /// date.
+    std::map<std::string, std::string> instances; ///< Each requested template instance maps to its entry.
+    /// This lists every source, header and PTX file that was read, and each place where a header was looked for in
+    /// vain, even if the build failed. The toolkit's headers are left out. changedFiles() tells whether they have
+    /// changed.
     InputFiles inputs;
 
     const KernelSignature* chosenKernel() const { return chosen < kernels.size() ? &kernels[chosen] : nullptr; }
@@ -67,7 +67,7 @@ struct Build {
     }
 };
 
-/// Compiles, parses and compares, in this process. The two faces go through a BuildClient instead.
+/// Compiles, parses and compares in this process. The window and the command line use a BuildClient instead.
 Build build(BuildRequest request);
 
 bool isPtxFile(const std::filesystem::path& path);

@@ -35,7 +35,7 @@ Result<typename Request::Reply> BuildClient::ask(const Request& request, const s
             if (const Result<void> started = m_process.start(); !started) return fail(started.error());
         const std::stop_callback onStop(stop, [this] { m_process.kill(); });
         if (sendMessage(m_process.channel(), BuildProtocol(request))) {
-            // A download takes as long as it takes.
+            // A download has no time limit.
             if constexpr (!std::is_same_v<Request, FetchCompilerRequest>)
                 if (const Result<void> waited = awaitWithin(m_limits, m_process); !waited) {
                     m_process.finish();

@@ -1,4 +1,4 @@
-// The part of build.h that clients use. It is apart from build(), so that they need not link libclang.
+// Clients use this part of build.h. It is separate from build(), so that they need not link libclang.
 
 #include "compiler/service/build.h"
 
@@ -10,7 +10,7 @@ std::string Build::provenance() const {
 }
 
 bool isPtxFile(const std::filesystem::path& path) {
-    // The others are what people give in its place, and get a better message from the parser than from the compiler.
+    // People give these other files by mistake for PTX, and the parser explains that better than the compiler.
     const std::string extension = extensionOf(path);
     return extension == ".ptx" || extension == ".cubin" || extension == ".fatbin" || extension == ".o";
 }

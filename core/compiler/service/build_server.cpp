@@ -14,7 +14,8 @@ public:
         if (m_preparing.valid()) m_preparing.get();
         Build result = build(request);
         if (request.readablePaths) return result;
-        // This runs while the client has its answer. One that wants only this build ends us, and never waits for it.
+        // This runs after the client has its answer. A client that wants only one build ends the server without
+        // waiting.
         m_preparing = std::async(std::launch::async, prepareForEdits, std::move(request.sources));
         return result;
     }

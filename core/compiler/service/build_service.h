@@ -14,7 +14,7 @@ namespace wd {
 
 /// Runs fetchCompiler() in the server, where it can be stopped.
 struct FetchCompilerRequest {
-    using Reply = std::string; ///< The folder that it is in now.
+    using Reply = std::string; ///< The reply is the compiler's folder.
 
     std::string wheelFolder;
 
@@ -33,7 +33,7 @@ struct CompilerLimits {
     std::uint64_t memoryBytes = std::uint64_t{4} << 30;
 };
 
-/// Keeps one such process warm. Its calls block, and belong to one thread at a time.
+/// A BuildClient keeps one server process running. Its calls block, and only one thread may use it at a time.
 class BuildClient {
 public:
     BuildClient() : BuildClient(CompilerLimits{}) {}

@@ -17,18 +17,18 @@ namespace {
 
 /// Once the host code is gone, what has no execution space is constexpr, or a declaration in a library's header.
 constexpr const char* kDefaultDeviceOption = "--device-as-default-execution-space";
-/// Where NVRTC places an error in a name expression.
+/// NVRTC reports an error in a name expression in this file.
 constexpr std::string_view kInstanceFile = "__nv_name_map";
-/// A small kernel takes a quarter of this.
+/// A small kernel compiles in a quarter of this time.
 constexpr std::chrono::milliseconds kSlowCompile{120};
 constexpr int kMostHeadersToTry = 6;
 
-/// What earlier compiles of a source have taught. It changes how soon a result comes, not the result.
+/// CompileHints come from earlier compiles of a source. They affect only the speed, never the result.
 struct CompileHints {
     bool needsView = false;
     bool precompiles = false;
     bool wouldGain = false;
-    bool wasPrepared = false; ///< And has not been compiled with a precompiled header since.
+    bool wasPrepared = false; ///< Headers were precompiled, but no compile has used them yet.
     std::vector<std::string> unreadableHeaders;
 };
 
@@ -132,7 +132,7 @@ private:
         if (!m_hints.needsView && m_source.unsavedHeaders.empty()) {
             plain = run(m_file, m_source, {});
             if (std::ranges::none_of(plain->findings, isCompileError)) return std::move(*plain);
-            // The usual slip while typing. libclang would need seconds to confirm it, where the headers are large.
+            // This is the usual typing error. With large headers, libclang would need seconds to confirm it.
             if (m_hints.precompiles && !contains(plain->log, "JIT mode") && !contains(plain->log, "source file") &&
                 !contains(plain->log, "\"std\""))
                 return std::move(*plain);

@@ -9,7 +9,7 @@ Compilation compileSource(const Sources& source);
 
 /// Judges by this process's last compile of the source.
 bool wouldGainFromPrecompiling(const std::string& path);
-/// Has NVRTC and libclang precompile its headers, if it would gain.
+/// Has NVRTC and libclang precompile the source's headers, if that would save time.
 void precompileSource(const Sources& source);
 
 } // namespace wd

@@ -8,8 +8,8 @@ namespace wd {
 /// backend is named, nvcc gets them whole.
 Compilation compileSources(const Sources& sources);
 
-/// Precompiles the headers of those sources whose last compile was slow for them. It takes seconds, or no time where
-/// there is nothing to do, and is meant for the time in which a server waits for the next edit.
+/// Precompiles the headers of the sources whose last compile was slow. It can take seconds, so the server calls it
+/// while it waits for the next edit.
 void prepareForEdits(const Sources& sources);
 
 } // namespace wd

@@ -1,6 +1,6 @@
 #pragma once
 
-// What the editor asks of the build service besides builds. Each answer() runs in the server, and may throw a Failure.
+// The editor sends these requests to the build service. Each answer() runs in the server, and may throw a Failure.
 
 #include "listing/comparison.h"
 #include "source/assist.h"
@@ -23,11 +23,10 @@ struct FormatRequest : TextFile {
     using Reply = TextFile;
 };
 
-/// What ptxas makes of a module.
 struct MachineCode {
     Findings findings;
     Listing sass;
-    std::string provenance; ///< "ptxas 13.0, sm_90"
+    std::string provenance; ///< An example is "ptxas 13.0, sm_90".
 
     void serialize(auto& archive) { archive(findings, sass, provenance); }
 };
@@ -38,7 +37,7 @@ struct MachineCodeRequest {
     TextFile ptx;
     std::string target;
     CompileOptions options;
-    bool wantsSass = false; ///< Otherwise only the findings, which need no nvdisasm.
+    bool wantsSass = false; ///< Without SASS the reply has only findings, and needs no nvdisasm.
 
     bool operator==(const MachineCodeRequest&) const = default;
     void serialize(auto& archive) { archive(ptx, target, options, wantsSass); }
@@ -47,7 +46,7 @@ struct MachineCodeRequest {
 struct ComparisonRequest {
     using Reply = Comparison;
 
-    std::optional<TextFile> before; ///< Left out, it is compiled from `sources`.
+    std::optional<TextFile> before; ///< If this is left out, it is compiled from `sources`.
     Sources sources;
     TextFile after;
     std::string entry;

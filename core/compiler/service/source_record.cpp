@@ -20,7 +20,7 @@ std::string commentLine(std::string_view lead, std::string text) {
 } // namespace
 
 std::string digestOf(const TextFile& source) {
-    std::uint64_t hash = 0xcbf29ce484222325; // FNV-1a
+    std::uint64_t hash = 0xcbf29ce484222325; // The hash is FNV-1a.
     for (const char letter : withoutByteOrderMark(source.text))
         if (letter != '\r') hash = (hash ^ static_cast<unsigned char>(letter)) * 0x100000001b3;
     return fmt::format("{:016x}", hash);

@@ -4,10 +4,10 @@
 
 namespace wd {
 
-/// What a PTX file was made from. Warpdesk ends each that it compiles with this, as comments.
+/// A SourceRecord says what a PTX file was made from. Warpdesk appends one, as comments, to the PTX that it compiles.
 struct SourceRecord {
     std::string compiler;
-    std::vector<std::string> digests; ///< Of the sources' text, whatever its line ends.
+    std::vector<std::string> digests; ///< Each source has a digest of its text, which ignores line ends.
     std::vector<std::string> options;
 };
 

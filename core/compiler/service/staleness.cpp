@@ -9,7 +9,7 @@
 namespace wd {
 namespace {
 
-using Evidence = std::optional<std::string>;
+using StaleReason = std::optional<std::string>;
 
 /// Returns whether a mismatch could come from an edit, and not from building for another system.
 bool suggestsEdit(const KernelSignature& kernel, const SignatureRow& row) {
@@ -47,15 +47,15 @@ public:
         : m_build(build), m_module(module), m_sources(sources),
           m_fresh(ptx::parse(build.compilation.ptx, module.name)) {}
 
-    Evidence find(bool coversAll) const {
-        if (Evidence evidence = fromSignatures(coversAll)) return evidence;
+    StaleReason find(bool coversAll) const {
+        if (StaleReason evidence = fromSignatures(coversAll)) return evidence;
         if (!m_fresh) return std::nullopt;
         const std::optional<SourceRecord> record = readSourceRecord(m_build.ptx.text);
         return record ? fromRecord(*record) : fromCode();
     }
 
 private:
-    Evidence fromSignatures(bool coversAll) const {
+    StaleReason fromSignatures(bool coversAll) const {
         for (const KernelSignature& kernel : m_build.kernels) {
             const bool isFromSource = kernel.prototype && !kernel.prototype->where.file.empty();
             if (isFromSource &&
@@ -91,16 +91,16 @@ private:
         return ptx::parse(compileSources(sources).ptx, m_module.name);
     }
 
-    Evidence differenceFrom(const ptx::Module& fresh, Strictness strictness) const {
+    StaleReason differenceFrom(const ptx::Module& fresh, Strictness strictness) const {
         for (const KernelSignature& kernel : m_build.kernels)
             if (fresh.findFunction(kernel.entry))
-                if (const Evidence difference = codeDifference(m_module, fresh, kernel.entry, strictness))
+                if (const StaleReason difference = codeDifference(m_module, fresh, kernel.entry, strictness))
                     return fmt::format("in {}, {}", kernel.name, *difference);
         return std::nullopt;
     }
 
     /// An edit of a comment changes the digest and not the code; an edit of a header does the opposite.
-    Evidence fromRecord(const SourceRecord& record) const {
+    StaleReason fromRecord(const SourceRecord& record) const {
         const bool isEdited = std::ranges::any_of(m_sources.files, [&](const TextFile& file) {
             return std::ranges::count(record.digests, digestOf(file)) == 0;
         });
@@ -112,7 +112,7 @@ private:
             if (const Result<ptx::Module> again = compileLike(
                     record.compiler.starts_with("nvcc") ? Backend::Nvcc : Backend::Automatic, record.options))
                 return differenceFrom(*again, isEdited ? Strictness::Exact : Strictness::Essential);
-        return isEdited ? Evidence("it records another text of the source") : std::nullopt;
+        return isEdited ? StaleReason("it records another text of the source") : std::nullopt;
     }
 
     /// Returns text such as "Cuda compilation tools, release 13.0", or nothing for another maker's compiler.
@@ -123,7 +123,7 @@ private:
     }
 
     /// Gives evidence only where no backend, and no option that the PTX hints at, gives its code.
-    Evidence fromCode() const {
+    StaleReason fromCode() const {
         if (releaseOf(m_module).empty() || releaseOf(m_module) != releaseOf(*m_fresh) || mayDependOnDefines())
             return std::nullopt;
         const bool hasEveryEntry = std::ranges::all_of(
@@ -137,7 +137,7 @@ private:
             if (contains(m_build.ptx.text, "mul.rn.") && !contains(m_build.ptx.text, "fma."))
                 options.emplace_back("--fmad=false");
         }
-        Evidence evidence;
+        StaleReason evidence;
         for (const std::vector<std::string>& options : optionSets) {
             const Result<ptx::Module> byNvrtc = compileLike(Backend::Automatic, options);
             if (!byNvrtc || !differenceFrom(*byNvrtc, Strictness::Essential)) return std::nullopt;
@@ -164,7 +164,7 @@ private:
 
 std::optional<Finding> checkStaleness(const Build& build, const ptx::Module& module, const Sources& sources,
                                       bool coversAll) {
-    const Evidence evidence = StalenessCheck(build, module, sources).find(coversAll);
+    const StaleReason evidence = StalenessCheck(build, module, sources).find(coversAll);
     if (!evidence) return std::nullopt;
     return warning(Code::StalePtx,
                    fmt::format("{} was not made from this source: {}.", fileNameOf(module.name), *evidence),

@@ -94,7 +94,7 @@ void InitialisationChecker::use(const Block& block, std::span<const Slot> slots,
             if (const Taint& taint = *state().registers.find(slot, thread); taint.isComputed || !allowsCopies)
                 report(block, taint);
         });
-        // It has been reported, and what follows from it would only say so again.
+        // The taint has been reported, and values computed from it would only repeat the finding.
         if (!allowsCopies) state().registers.clear(slot, tainted);
     }
 }

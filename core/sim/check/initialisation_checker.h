@@ -9,10 +9,11 @@ struct InitialisationState {
     RegisterTaints registers;
     UnwrittenBits shared;
     UnwrittenBits local;
-    /// What local memory was given, by host address. Compilers pass values through it, so it is not where they start.
+    /// These taints were stored in local memory, by host address. Compilers spill values there, so it is not their
+    /// origin.
     std::map<const std::byte*, Taint> parked;
-    std::vector<Taint> offered;  ///< By thread, to a shuffle.
-    std::vector<Taint> received; ///< From it.
+    std::vector<Taint> offered;  ///< Each thread passes one of these to a shuffle.
+    std::vector<Taint> received; ///< Each thread gets one of these from the shuffle.
 };
 
 /// Finds computing with memory that nothing has written. The read is reported, but only once what was computed from
@@ -30,7 +31,7 @@ public:
     void onWarpCollective(Block& block, const WarpCollective& collective) override;
 
 private:
-    /// Null for memory that has only ever been written, unless `makes`.
+    /// Returns null for memory that has no unwritten bytes, unless `makes` is set.
     const UnwrittenBits* marksOf(const Storage& storage, bool makes);
     Taint taintAt(const Block& block, const MemoryEvent& event, const UnwrittenBits& marks, std::uint32_t thread,
                   std::uint32_t skipBytes, std::uint32_t sizeBytes) const;

@@ -8,7 +8,7 @@
 
 namespace wd::sim {
 
-/// All the checkers, for one run of a launch.
+/// A Sanitizer owns all the checkers for one run of a launch.
 class Sanitizer {
 public:
     Sanitizer(ObserverHost& observers, const Grid& grid, RaceChecker::WrittenRegions& written);

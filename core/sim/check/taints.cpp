@@ -7,7 +7,7 @@ std::uint64_t bitsOf(ptx::Type type) {
     return type == ptx::Type::Pred ? 1 : lowBytes(sizeOf(type));
 }
 
-/// Those of an operand that its op reads.
+/// Returns the undefined bits of an operand that its op reads.
 std::uint64_t undefinedBits(const LaneKernel& kernel, std::span<const Taint* const> taints, std::size_t operand) {
     if (!taints[operand]) return 0;
     return taints[operand]->bits & bitsOf(operand < kernel.operands.size() ? kernel.operands[operand] : ptx::Type::B32);

@@ -1,21 +1,21 @@
 #pragma once
 
-// Undefined values, followed through registers and memory bit by bit.
+// Undefined values are tracked through registers and memory, bit by bit.
 
 #include "sim/check/bug_list.h"
 
 namespace wd::sim {
 
-/// What is undefined in one lane of a register, and where that came from.
+/// A Taint says which bits of one lane of a register are undefined, and where they came from.
 struct Taint {
     std::uint64_t bits = 0;
-    bool isComputed = false; ///< It is no longer a mere copy.
+    bool isComputed = false; ///< The value is no longer a mere copy.
     std::uint32_t thread = 0;
-    const Op* origin = nullptr; ///< The load or the shuffle, as Block::blamed() gives it.
+    const Op* origin = nullptr; ///< The origin is a load or a shuffle, as Block::blamed() gives it.
     InstructionCount instructionCount = 0;
-    Cell cell; ///< With no region, a shuffle took it from a lane that had no part in it.
+    Cell cell; ///< If the cell has no region, a shuffle took the value from a lane that did not take part.
 
-    /// A copy of a struct moves whole bytes. Part of one, as after `flags |= 4` or `x << 1`, has been computed with.
+    /// A copy of a struct moves whole bytes. A partly undefined byte, as after `flags |= 4` or `x << 1`, was computed.
     bool isWholeBytes() const { return (bits & 0x0101010101010101) * 0xff == bits; }
 };
 
@@ -24,9 +24,9 @@ public:
     void reset(std::size_t slotCount, std::uint32_t threadCount);
 
     bool empty() const { return m_taintedSlots == 0; }
-    /// Adds those of `among` in which the slot is tainted.
+    /// Adds to `found` the threads of `among` in which the slot is tainted.
     void findIn(Slot slot, const LaneSet& among, LaneSet& found) const;
-    /// Null where the lane is defined.
+    /// Returns null if the lane is defined.
     const Taint* find(Slot slot, std::uint32_t thread) const;
     void set(Slot slot, std::uint32_t thread, const Taint& taint);
     void clear(Slot slot, const LaneSet& threads);
@@ -42,7 +42,7 @@ private:
     std::size_t m_taintedSlots = 0;
 };
 
-/// The taint of a lanewise op's result in one thread. An operand that is defined has a null taint.
+/// Returns the taint of a lanewise op's result in one thread. A defined operand has a null taint.
 Taint taintOfArithmetic(const LaneKernel& kernel, std::span<const Taint* const> taints);
 /// Tries the op with the undefined bits all zeros and all ones, to see which of them reach the result, and where.
 Taint taintOfBitMove(const LaneKernel& kernel, std::span<const Taint* const> taints,

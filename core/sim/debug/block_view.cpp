@@ -8,7 +8,7 @@ namespace {
 using Activity = ThreadState::Activity;
 using DebugKind = ptx::DebugType::Kind;
 
-/// The first extent follows from the size, which dynamic shared memory has only now.
+/// The first extent follows from the size, which for dynamic shared memory is known only at the launch.
 void addAxes(MemoryArea& area, std::vector<std::uint64_t> shape, std::uint64_t sizeBytes) {
     if (shape.empty()) shape.push_back(0);
     std::uint64_t rowBytes = sizeOf(area.type);
@@ -17,7 +17,7 @@ void addAxes(MemoryArea& area, std::vector<std::uint64_t> shape, std::uint64_t s
     area.shape.insert(area.shape.end(), shape.begin(), shape.end());
 }
 
-/// An array's element type and shape. A struct of like scalars is one more axis, and any other is its bytes.
+/// Sets the area's element type and shape. A struct of equal scalars adds an axis, and any other is shown as bytes.
 void shapeAs(MemoryArea& area, const ptx::DebugType* type, std::uint64_t sizeBytes) {
     std::vector<std::uint64_t> shape;
     for (; type && type->kind == DebugKind::Array; type = type->element) shape.push_back(type->count);

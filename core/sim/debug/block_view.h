@@ -4,12 +4,12 @@
 
 namespace wd::sim {
 
-/// Describes a block that is held before `op`.
+/// A BlockView describes a block that is paused before `op`.
 class BlockView {
 public:
     BlockView(const Block& block, const Op& op, const SourceMap& sources, const ptx::DebugInfo& info);
 
-    /// Null for a thread that has exited.
+    /// Returns null for a thread that has exited.
     const Op* opOf(std::uint32_t thread) const { return m_ops[thread]; }
     /// Fills in all that concerns the block, for the view's focus and frame. The shared areas come first, one for each
     /// shared region.

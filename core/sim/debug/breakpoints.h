@@ -7,13 +7,13 @@ namespace wd::sim {
 
 class Breakpoints {
 public:
-    /// One whose condition does not parse or cannot be worked out always stops, and adds to `problems`.
+    /// A breakpoint whose condition cannot be parsed or evaluated always stops, and adds a finding to `problems`.
     Breakpoints(std::span<const Breakpoint> wanted, const Program& program, const SourceMap& sources,
                 const ptx::DebugInfo& info, Findings& problems);
 
     bool empty() const { return m_byOp.empty(); }
     bool stops(const Block& block, const Op& op, std::uint32_t thread) const;
-    /// An active thread that stops here: `preferred` if it does, or else the first.
+    /// Returns an active thread that stops here: `preferred` if it does, or else the first.
     std::optional<std::uint32_t> hit(const Block& block, const Op& op, std::optional<std::uint32_t> preferred) const;
 
 private:

@@ -12,14 +12,14 @@ namespace {
 
 using Verb = DebugCommand::Verb;
 
-constexpr std::chrono::milliseconds kPatience{100};
+constexpr std::chrono::milliseconds kReplyTimeout{100};
 
-/// The values that were shown, by warp, function and the path of a row.
-using Shown = std::map<std::string, std::array<std::string, kWarpSize>>;
+/// ShownValues holds the values that were shown, by warp, function and the path of a row.
+using ShownValues = std::map<std::string, std::array<std::string, kWarpSize>>;
 
 /// Marks what differs from `before`, and returns what the view shows.
-Shown markChanges(DebugView& view, const Shown& before) {
-    Shown shown;
+ShownValues markChanges(DebugView& view, const ShownValues& before) {
+    ShownValues shown;
     if (view.stack.empty()) return shown;
     std::vector<std::string> path{fmt::format("{} {} {} {}", view.focus.block, view.focus.thread / kWarpSize,
                                               view.stack.size() - view.frame, view.stack[view.frame].function)};
@@ -54,15 +54,15 @@ struct Debugger::Session {
         Replay& replay = navigator.replay();
         DebugView view{replay.hasEnded() ? DebugView::State::Finished : DebugView::State::Paused,
                        replay.instructionCount(),
-                       arrival.reason,
-                       arrival.hasArrived,
-                       arrival.findings,
+                       result.reason,
+                       result.hasArrived,
+                       result.findings,
                        replay.printed(),
                        loaded.geometry,
-                       arrival.focus};
+                       result.focus};
         if (replay.fault()) view.findings.push_back(*replay.fault());
         if (replay.hasEnded()) return view;
-        view.cell = arrival.cell;
+        view.cell = result.cell;
         view.frame = command.verb == Verb::Look ? command.frame : 0;
         std::vector<MemoryArea> shapes = sharedShapes;
         for (const auto& [region, type] : replay.sharedTypes()) shapes.push_back({.name = region->name, .type = type});
@@ -84,11 +84,11 @@ struct Debugger::Session {
 
     DebugCommand command;
     std::stop_source interruption;
-    std::future<Navigator::Arrival> job;
-    Navigator::Arrival arrival;
+    std::future<Navigator::CommandResult> job;
+    Navigator::CommandResult result;
     InstructionCount shownAtCount = 0;
-    Shown shownBefore;
-    Shown shownNow;
+    ShownValues shownBefore;
+    ShownValues shownNow;
 };
 
 Debugger::Debugger(LoadedLaunch launch, BufferId firstArea, std::vector<MemoryArea> sharedShapes) {
@@ -112,12 +112,12 @@ DebugView Debugger::perform(const DebugCommand& command) {
         });
     }
     if (session.job.valid()) {
-        if (session.job.wait_for(kPatience) == std::future_status::timeout) return {};
-        Navigator::Arrival arrival = session.job.get();
-        // Looking around keeps the reason for being here.
+        if (session.job.wait_for(kReplyTimeout) == std::future_status::timeout) return {};
+        Navigator::CommandResult result = session.job.get();
+        // A Look command does not move, so it keeps the reason for the stop.
         if (session.command.verb == Verb::Look && session.navigator.replay().instructionCount() == session.shownAtCount)
-            arrival.reason = session.arrival.reason;
-        session.arrival = std::move(arrival);
+            result.reason = session.result.reason;
+        session.result = std::move(result);
     }
     return session.describe();
 }

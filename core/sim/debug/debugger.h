@@ -9,7 +9,7 @@ namespace wd::sim {
 
 struct LoadedLaunch;
 
-/// One launch on the CPU device, under the user's control. The context's memory follows the launch as it moves.
+/// A Debugger runs one launch on the CPU device under the user's control. The context's memory follows the launch.
 class Debugger {
 public:
     /// Holds the launch before its first instruction. It must be decoded for debugging. Its

@@ -21,7 +21,7 @@ bool isBlockBarrier(const Op& op) {
     return (name == "bar" || name == "barrier") && !op.instruction->has("warp");
 }
 
-/// Whether a register that an instruction has set, read as its first type, is or holds a NaN.
+/// Tells whether an instruction's result, read as its first type, is or holds a NaN.
 bool isNan(ptx::Type type, std::uint64_t bits) {
     using enum ptx::Type;
     const auto holds = [&](ScalarType scalar, int shift) {
@@ -38,7 +38,6 @@ bool isNan(ptx::Type type, std::uint64_t bits) {
     }
 }
 
-/// Gives each access to a function.
 class AccessListener : public Observer {
 public:
     explicit AccessListener(std::function<void(Block&, const MemoryEvent&)> listen) : m_listen(std::move(listen)) {}
@@ -61,7 +60,7 @@ private:
 
 } // namespace
 
-/// Notes what turns out, once an instruction has run, to have been worth stopping before it.
+/// A StopDetector finds the stops that are known only after their instruction has run, such as a fault or a NaN.
 class Navigator::StopDetector : public Observer {
 public:
     StopDetector(const Navigator& navigator, bool looksForNan)
@@ -78,10 +77,10 @@ public:
 
     void onPause(Block& block, Block::Pause pause) override {
         hasFocusBlockFinished |=
-            pause == Block::Pause::Finished && m_navigator.idOf(block, 0).block == m_navigator.m_arrival.focus.block;
+            pause == Block::Pause::Finished && m_navigator.idOf(block, 0).block == m_navigator.m_result.focus.block;
     }
 
-    /// Toolkit functions such as sqrtf use NaNs within; what they return is seen when the caller takes it.
+    /// Toolkit functions such as sqrtf use NaNs internally, so only the value that they return is tested.
     void after(Block& block, const Op& op) override {
         if (!m_looksForNan || op.out.empty() || !op.instruction || !SourceMap::isUsersOwn(op) || !isOpen()) return;
         const ptx::Function& function = *op.function;
@@ -100,7 +99,7 @@ public:
     }
 
 private:
-    /// The instruction that a command starts from has had its stop.
+    /// A command never stops again at the instruction that it starts from.
     bool isOpen() const { return !stop && m_navigator.m_replay->instructionCount() > m_start; }
     void note(const Block& block, const Op& op, std::uint32_t thread, Finding predicate) {
         stop = {m_navigator.m_replay->instructionCount(), m_navigator.idOf(block, thread),
@@ -115,12 +114,13 @@ private:
 Navigator::Navigator(const LoadedLaunch& loaded, const SourceMap& sources, const ptx::DebugInfo& info)
     : m_loaded(loaded), m_sources(sources), m_info(info), m_replay(loaded) {}
 
-Navigator::Arrival Navigator::perform(const DebugCommand& command, BufferId firstArea, std::stop_token interruption) {
+Navigator::CommandResult Navigator::perform(const DebugCommand& command, BufferId firstArea,
+                                            std::stop_token interruption) {
     m_interruption = std::move(interruption);
     const Geometry& geometry = m_loaded.geometry;
-    m_arrival = {{std::min(command.focus.block, geometry.grid.volume() - 1),
-                  std::min(command.focus.thread, static_cast<std::uint32_t>(geometry.block.volume() - 1))}};
-    m_breakpoints.emplace(command.breakpoints, m_loaded.program(), m_sources, m_info, m_arrival.findings);
+    m_result = {{std::min(command.focus.block, geometry.grid.volume() - 1),
+                 std::min(command.focus.thread, static_cast<std::uint32_t>(geometry.block.volume() - 1))}};
+    m_breakpoints.emplace(command.breakpoints, m_loaded.program(), m_sources, m_info, m_result.findings);
     switch (command.verb) {
     case Verb::Start:
         restart();
@@ -132,7 +132,7 @@ Navigator::Arrival Navigator::perform(const DebugCommand& command, BufferId firs
     case Verb::Continue: advance(never, true); break;
     case Verb::ToNan:
         advance(never, true, true);
-        if (m_replay->hasEnded() && !m_replay->fault()) m_arrival.reason = "No NaN arose.";
+        if (m_replay->hasEnded() && !m_replay->fault()) m_result.reason = "No NaN arose.";
         break;
     case Verb::ToBarrier: advance([](Block&, const Op& op) { return isBlockBarrier(op); }, false); break;
     case Verb::StepInto:
@@ -145,13 +145,13 @@ Navigator::Arrival Navigator::perform(const DebugCommand& command, BufferId firs
     default: visitFocus();
     }
     m_hasMoved = true;
-    if (m_replay->hasEnded()) return m_arrival;
-    if (m_interruption.stop_requested()) m_arrival.reason = "Paused.";
+    if (m_replay->hasEnded()) return m_result;
+    if (m_interruption.stop_requested()) m_result.reason = "Paused.";
     const Block& block = m_replay->block();
-    const bool isFocusHere = idOf(block, m_arrival.focus.thread) == m_arrival.focus;
-    if (!isFocusHere || (command.verb != Verb::Look && !block.scheduler.live().contains(m_arrival.focus.thread)))
-        m_arrival.focus = idOf(block, block.active().set.firstThread());
-    return m_arrival;
+    const bool isFocusHere = idOf(block, m_result.focus.thread) == m_result.focus;
+    if (!isFocusHere || (command.verb != Verb::Look && !block.scheduler.live().contains(m_result.focus.thread)))
+        m_result.focus = idOf(block, block.active().set.firstThread());
+    return m_result;
 }
 
 ThreadId Navigator::idOf(const Block& block, std::uint32_t thread) const {
@@ -159,17 +159,17 @@ ThreadId Navigator::idOf(const Block& block, std::uint32_t thread) const {
 }
 
 bool Navigator::isFocusActive(const Block& block) const {
-    return block.active().set.contains(m_arrival.focus.thread) && idOf(block, 0).block == m_arrival.focus.block;
+    return block.active().set.contains(m_result.focus.thread) && idOf(block, 0).block == m_result.focus.block;
 }
 
 Navigator::Line Navigator::lineAt(const Block& block, const Op& op) const {
-    const std::uint32_t thread = m_arrival.focus.thread;
+    const std::uint32_t thread = m_result.focus.thread;
     return {m_replay->observers().siteOf(block, op, thread), m_sources.depthOf(block, op, thread)};
 }
 
 std::optional<Navigator::Line> Navigator::lineOfFocus() const {
-    if (m_replay->hasEnded() || idOf(m_replay->block(), 0).block != m_arrival.focus.block) return std::nullopt;
-    const Op* op = BlockView(m_replay->block(), m_replay->op(), m_sources, m_info).opOf(m_arrival.focus.thread);
+    if (m_replay->hasEnded() || idOf(m_replay->block(), 0).block != m_result.focus.block) return std::nullopt;
+    const Op* op = BlockView(m_replay->block(), m_replay->op(), m_sources, m_info).opOf(m_result.focus.thread);
     return op ? std::optional(lineAt(m_replay->block(), *op)) : std::nullopt;
 }
 
@@ -177,22 +177,22 @@ void Navigator::restart() {
     if (now() > 1) m_replay.emplace(m_loaded);
 }
 
-void Navigator::run(const Replay::Test& test, Observer* guest) {
+void Navigator::run(const Replay::Test& test, Observer* extraObserver) {
     m_replay->runTo([&](Block& block, const Op& op) { return test(block, op) || m_interruption.stop_requested(); },
-                    guest);
+                    extraObserver);
 }
 
 void Navigator::goTo(const Stop& stop) {
     if (stop.instructionCount < now()) restart();
     if (stop.instructionCount > now())
         run([&](Block&, const Op&) { return m_replay->instructionCount() >= stop.instructionCount; });
-    m_arrival.focus = stop.thread;
-    m_arrival.reason = stop.reason;
+    m_result.focus = stop.thread;
+    m_result.reason = stop.reason;
 }
 
 void Navigator::advance(const Replay::Test& isFocusThere, bool stopsForOthers, bool looksForNan) {
     const InstructionCount start = now();
-    ThreadId& focus = m_arrival.focus;
+    ThreadId& focus = m_result.focus;
     StopDetector detector(*this, looksForNan);
     run(
         [&](Block& block, const Op& op) {
@@ -206,7 +206,7 @@ void Navigator::advance(const Replay::Test& isFocusThere, bool stopsForOthers, b
             if (isFocusActive(block)) return isFocusThere(block, op) || m_breakpoints->stops(block, op, focus.thread);
             const bool hasLeft =
                 detector.hasFocusBlockFinished || (isFocusBlock && !block.scheduler.live().contains(focus.thread));
-            if (hasLeft) m_arrival.reason = "The thread that you followed has finished.";
+            if (hasLeft) m_result.reason = "The thread that you followed has finished.";
             return hasLeft && op.usersInstruction;
         },
         &detector);
@@ -231,19 +231,20 @@ void Navigator::step(const DebugCommand& command) {
         false);
 }
 
-void Navigator::retreat(std::optional<Stop>& last, const Replay::Test& visit, Observer* guest, std::string failure) {
-    const Stop origin{now(), m_arrival.focus, std::move(failure)};
+void Navigator::retreat(std::optional<Stop>& last, const Replay::Test& visit, Observer* extraObserver,
+                        std::string failure) {
+    const Stop origin{now(), m_result.focus, std::move(failure)};
     restart();
     const auto isBack = [&](Block& block, const Op& op) {
         return m_replay->instructionCount() >= origin.instructionCount || visit(block, op);
     };
-    if (!m_replay->hasEnded() && !isBack(m_replay->block(), m_replay->op())) run(isBack, guest);
+    if (!m_replay->hasEnded() && !isBack(m_replay->block(), m_replay->op())) run(isBack, extraObserver);
     if (m_interruption.stop_requested()) return;
-    m_arrival.hasArrived = last.has_value();
+    m_result.hasArrived = last.has_value();
     goTo(last.value_or(origin));
 }
 
-/// The reverse of stepping over: to the start of the thread's line, or of the one before.
+/// Goes back to the start of the thread's line, or of the line before. This is the reverse of stepping over.
 void Navigator::stepBack(bool byInstruction) {
     const std::optional<Line> from = lineOfFocus();
     std::optional<Stop> last;
@@ -255,7 +256,7 @@ void Navigator::stepBack(bool byInstruction) {
             const Line line = lineAt(block, op);
             if (!byInstruction && ((from && line.depth > from->depth) || std::exchange(previous, line) == line))
                 return false;
-            last = {m_replay->instructionCount(), m_arrival.focus};
+            last = {m_replay->instructionCount(), m_result.focus};
             return false;
         },
         nullptr, "This thread has done nothing before this.");
@@ -265,7 +266,7 @@ void Navigator::continueBack() {
     std::optional<Stop> last = Stop{1, {}, "No breakpoint comes before, so this is the start."};
     retreat(last,
             [&](Block& block, const Op& op) {
-                if (const std::optional<std::uint32_t> thread = m_breakpoints->hit(block, op, m_arrival.focus.thread))
+                if (const std::optional<std::uint32_t> thread = m_breakpoints->hit(block, op, m_result.focus.thread))
                     last = {m_replay->instructionCount(), idOf(block, *thread)};
                 return false;
             },
@@ -274,7 +275,7 @@ void Navigator::continueBack() {
 
 /// A block exists only while it runs.
 void Navigator::visitFocus() {
-    if (m_replay->hasEnded() || idOf(m_replay->block(), 0).block == m_arrival.focus.block) return;
+    if (m_replay->hasEnded() || idOf(m_replay->block(), 0).block == m_result.focus.block) return;
     restart();
     if (!isFocusActive(m_replay->block())) run([&](Block& block, const Op&) { return isFocusActive(block); });
     m_breakpoints->empty() ? step({Verb::StepOver}) : advance(never, false);
@@ -292,25 +293,25 @@ void Navigator::goToFinding(const Finding& wanted, BufferId firstArea) {
         if (!finding.occurrence || finding.severity != Severity::Error) return 0;
         const bool isAtLine =
             finding.where.line == wanted.where.line || finding.occurrence->otherSide.line == wanted.where.line;
-        // A GPU names no line, and not always the kind.
+        // A GPU's finding has no line, and not always the right code.
         return finding.code == wanted.code ? 2 + isAtLine : static_cast<int>(wanted.where.line == 0);
     };
     const auto best = std::ranges::max_element(found, {}, likeness);
-    m_arrival.hasArrived = best != found.end() && likeness(*best) > 0;
-    if (!m_arrival.hasArrived) {
-        m_arrival.reason = "The finding does not arise in this build.";
+    m_result.hasArrived = best != found.end() && likeness(*best) > 0;
+    if (!m_result.hasArrived) {
+        m_result.reason = "The finding does not arise in this build.";
         return;
     }
     const Occurrence& occurrence = *best->occurrence;
     goTo({occurrence.instructionCount, {occurrence.block, occurrence.thread}, best->message});
     if (const std::optional<BufferId> id = occurrence.buffer)
-        m_arrival.cell = {*id < kFirstSharedVariable ? *id : *id - kFirstSharedVariable + firstArea,
-                          static_cast<std::uint64_t>(std::max<std::int64_t>(occurrence.offsetBytes, 0))};
+        m_result.cell = {*id < kFirstSharedVariable ? *id : *id - kFirstSharedVariable + firstArea,
+                         static_cast<std::uint64_t>(std::max<std::int64_t>(occurrence.offsetBytes, 0))};
 }
 
 void Navigator::goToLastWrite(BufferByte byte, BufferId firstArea) {
     if (!m_hasMoved) run(never);
-    const std::uint64_t ownBlock = m_arrival.focus.block;
+    const std::uint64_t ownBlock = m_result.focus.block;
     std::optional<Stop> last;
     AccessListener listener([&](Block& block, const MemoryEvent& event) {
         const bool isArea = event.storage.space == ptx::Space::Shared &&

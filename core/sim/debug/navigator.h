@@ -5,11 +5,10 @@
 
 namespace wd::sim {
 
-/// Takes a launch to the moment that a command asks for: forwards by running it, and backwards by running it again.
+/// A Navigator moves a launch to the point that a command asks for. It goes backwards by running the launch again.
 class Navigator {
 public:
-    /// The outcome of a command.
-    struct Arrival {
+    struct CommandResult {
         ThreadId focus;
         std::string reason;
         bool hasArrived = true;
@@ -19,12 +18,11 @@ public:
 
     Navigator(const LoadedLaunch& loaded, const SourceMap& sources, const ptx::DebugInfo& info);
 
-    /// It returns soon after `interruption` is requested. `firstArea` is the id of the first shared MemoryArea.
-    Arrival perform(const DebugCommand& command, BufferId firstArea, std::stop_token interruption);
+    /// The call returns soon after `interruption` is requested. `firstArea` is the id of the first shared MemoryArea.
+    CommandResult perform(const DebugCommand& command, BufferId firstArea, std::stop_token interruption);
     Replay& replay() { return *m_replay; }
 
 private:
-    /// A moment that is known to be worth stopping at.
     struct Stop {
         InstructionCount instructionCount = 0;
         ThreadId thread;
@@ -42,16 +40,16 @@ private:
     bool isFocusActive(const Block& block) const;
     std::optional<Line> lineOfFocus() const;
     Line lineAt(const Block& block, const Op& op) const;
-    /// The moment of the next instruction to run; past all others at the end.
+    /// Returns the count of the next instruction to run, or the largest count once the launch has ended.
     InstructionCount now() const { return m_replay->hasEnded() ? UINT64_MAX : m_replay->instructionCount(); }
 
     void restart();
-    void run(const Replay::Test& test, Observer* guest = nullptr);
+    void run(const Replay::Test& test, Observer* extraObserver = nullptr);
     void goTo(const Stop& stop);
     /// Runs forwards until the focused thread passes the test, or something else is worth a stop.
     void advance(const Replay::Test& isFocusThere, bool stopsForOthers, bool looksForNan = false);
-    /// Runs again up to now, and goes to the last stop that `visit` or the guest notes in `last`.
-    void retreat(std::optional<Stop>& last, const Replay::Test& visit, Observer* guest, std::string failure);
+    /// Runs again up to now, and goes to the last stop that `visit` or `extraObserver` records in `last`.
+    void retreat(std::optional<Stop>& last, const Replay::Test& visit, Observer* extraObserver, std::string failure);
 
     void step(const DebugCommand& command);
     void stepBack(bool byInstruction);
@@ -66,9 +64,9 @@ private:
     std::optional<Replay> m_replay;
     bool m_hasMoved = false;
 
-    // Of the command in hand.
+    // These members belong to the current command.
     std::stop_token m_interruption;
-    Arrival m_arrival;
+    CommandResult m_result;
     std::optional<Breakpoints> m_breakpoints;
 };
 

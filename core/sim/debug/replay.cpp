@@ -19,10 +19,10 @@ Replay::~Replay() {
     m_mayRun.release();
 }
 
-void Replay::runTo(const Test& test, Observer* guest) {
+void Replay::runTo(const Test& test, Observer* extraObserver) {
     if (hasEnded()) return;
     m_test = &test;
-    m_guest = guest ? guest : &m_nobody;
+    m_extraObserver = extraObserver ? extraObserver : &m_noObserver;
     m_mayRun.release();
     m_isHeld.acquire();
 }
@@ -37,7 +37,7 @@ void Replay::before(Block& block, const Op& op) {
 }
 
 void Replay::onAccess(Block& block, const MemoryEvent& event) {
-    m_guest->onAccess(block, event);
+    m_extraObserver->onAccess(block, event);
     if (event.storage.space != ptx::Space::Shared || m_sharedTypes.contains(event.storage.region)) return;
     for (const ptx::Type type : event.op.instruction->types())
         if (sizeOf(type) <= sizeof(double))

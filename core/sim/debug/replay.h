@@ -3,49 +3,53 @@
 #include "sim/exec/observer_host.h"
 #include "sim/loaded_launch.h"
 
+#include <cassert>
 #include <semaphore>
 #include <thread>
 
 namespace wd::sim {
 
-/// One run of a launch that can be held before any instruction. It goes only forwards; to go back, make another.
-/// The launch has a host thread of its own, which runs only while a call here waits for it.
+/// A Replay is one run of a launch that can pause before any instruction. It goes only forwards; to go back, make
+/// another. The launch has a host thread of its own, which runs only while a call here waits for it.
 class Replay : Observer {
 public:
     using Test = std::function<bool(Block& block, const Op& op)>;
 
-    /// Puts the launch's memory back, and holds it before its first instruction.
+    /// Restores the launch's memory, and pauses before its first instruction.
     explicit Replay(const LoadedLaunch& loaded);
     ~Replay() override;
 
-    /// Runs to the next instruction that passes the test, or to the end. `guest` sees accesses, faults, the ends of ops
-    /// and pauses on the way.
-    void runTo(const Test& test, Observer* guest = nullptr);
+    /// Runs to the next instruction that passes the test, or to the end. On the way, `extraObserver` sees accesses,
+    /// faults, the ends of ops and pauses.
+    void runTo(const Test& test, Observer* extraObserver = nullptr);
 
     bool hasEnded() const { return m_block == nullptr; }
-    /// What ended it early.
+    /// Returns the fault that ended the launch early, if any.
     const std::optional<Finding>& fault() const { return m_fault; }
     InstructionCount instructionCount() const { return m_observers.instructionCount(); }
     const ObserverHost& observers() const { return m_observers; }
     const std::string& printed() { return m_printed += m_grid.takePrinted(); }
-    /// How each shared variable was first accessed.
+    /// Returns the type with which each shared variable was first accessed.
     const std::map<const Region*, ScalarType>& sharedTypes() const { return m_sharedTypes; }
 
-    // While it is held.
-    Block& block() const { return *m_block; }
+    // These two are valid only while the launch is paused.
+    Block& block() const {
+        assert(!hasEnded());
+        return *m_block;
+    }
     const Op& op() const { return *m_op; }
 
 private:
     void before(Block& block, const Op& op) override;
-    void after(Block& block, const Op& op) override { m_guest->after(block, op); }
+    void after(Block& block, const Op& op) override { m_extraObserver->after(block, op); }
     void onAccess(Block& block, const MemoryEvent& event) override;
-    void onFault(Block& block, const Fault& fault) override { m_guest->onFault(block, fault); }
-    void onPause(Block& block, Block::Pause pause) override { m_guest->onPause(block, pause); }
+    void onFault(Block& block, const Fault& fault) override { m_extraObserver->onFault(block, fault); }
+    void onPause(Block& block, Block::Pause pause) override { m_extraObserver->onPause(block, pause); }
 
     ObserverHost m_observers;
     Grid m_grid;
-    Observer m_nobody;
-    Observer* m_guest = &m_nobody;
+    Observer m_noObserver;
+    Observer* m_extraObserver = &m_noObserver;
     const Test* m_test = nullptr;
     Block* m_block = nullptr;
     const Op* m_op = nullptr;

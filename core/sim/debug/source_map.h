@@ -5,16 +5,16 @@
 
 namespace wd::sim {
 
-/// One thread's activation of a function of the source, called or inlined.
+/// A Frame is one thread's activation of a source function, called or inlined.
 struct Frame {
-    const Op* op = nullptr; ///< Where the thread is in it.
+    const Op* op = nullptr; ///< The thread is at this op in the frame.
     const Routine* routine = nullptr;
     std::uint64_t stackOffsetBytes = 0;
-    /// Where a call that may come back into the routine has put its registers; empty where they are in place.
+    /// A call that may re-enter the routine has saved its registers here. If this is empty, they are still in place.
     std::span<const std::uint64_t> savedRegisters;
     std::string function;
     Location where;
-    std::vector<const ptx::DebugScope*> scopes; ///< The outermost first.
+    std::vector<const ptx::DebugScope*> scopes; ///< The outermost scope comes first.
 };
 
 /// Relates a program's ops to its source. Functions of the toolkit's headers are left out, as if they were
@@ -23,11 +23,11 @@ class SourceMap {
 public:
     SourceMap(const Program& program, const ptx::DebugInfo& info);
 
-    /// The outermost first.
+    /// The outermost frame comes first.
     std::vector<Frame> framesOf(const Block& block, const Op& op, std::uint32_t thread) const;
-    /// How many calls, inlined or not, the thread is in.
+    /// Counts the calls, inlined or not, that the thread is in.
     std::uint32_t depthOf(const Block& block, const Op& op, std::uint32_t thread) const;
-    /// The first op of a line in each copy of it; where the line has no code, those of the next.
+    /// Returns the first op of each copy of a line. A line without code stands for the next line with code.
     std::vector<Pc> startsOf(const Location& line) const;
 
     static bool isUsersOwn(const Op& op) { return op.usersInstruction == op.instruction; }
@@ -39,7 +39,7 @@ private:
 
     const Program& m_program;
     const ptx::DebugInfo& m_info;
-    std::vector<std::uint32_t> m_inlineDepths; ///< By pc.
+    std::vector<std::uint32_t> m_inlineDepths; ///< This is indexed by pc.
 };
 
 } // namespace wd::sim

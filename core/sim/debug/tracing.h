@@ -5,7 +5,7 @@
 
 namespace wd::sim {
 
-/// What to find out about one buffer during a launch.
+/// A TraceRequest says what to record about one buffer during a launch.
 struct TraceRequest {
     BufferByte byte; ///< The last write to this byte is wanted.
     std::uint64_t cellBytes = 1;

@@ -24,7 +24,7 @@ std::span<const std::byte> from(std::span<const std::byte> bytes, std::uint64_t 
     return bytes.subspan(std::min<std::uint64_t>(offsetBytes, bytes.size()));
 }
 
-/// The members of a record, or the first elements of an array.
+/// Returns the members of a record, or the first elements of an array.
 std::vector<ptx::DebugType::Field> partsOf(const ptx::DebugType& type) {
     std::vector<ptx::DebugType::Field> parts = type.fields;
     if (type.kind == DebugKind::Array)

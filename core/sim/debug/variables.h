@@ -5,7 +5,7 @@
 
 namespace wd::sim {
 
-/// A frame in each lane of a warp that has one.
+/// WarpFrames holds the frame of each lane that has one.
 using WarpFrames = std::array<std::optional<Frame>, kWarpSize>;
 
 /// Reads the source's variables and the PTX's registers out of a block that is held.
@@ -13,17 +13,17 @@ class VariableReader {
 public:
     VariableReader(const Block& block, const ptx::DebugInfo& info) : m_block(block), m_info(info) {}
 
-    /// Those that `frame` can see, the outermost first, and then those of the file that the kernel uses.
+    /// Returns the variables that `frame` can see, outermost first, and then the file's variables that the kernel uses.
     std::vector<const ptx::DebugVariable*> visibleIn(const Frame& frame) const;
-    /// The variable's first bytes or, for one in memory, all up to the end of what holds it. Empty where it has no
-    /// place.
+    /// Returns the variable's first bytes. For a variable in memory, they go on to the end of what holds it. The result
+    /// is empty if the variable has no location.
     Bytes read(const ptx::DebugVariable& variable, const Frame& frame, std::uint32_t thread,
                std::uint64_t mostBytes) const;
 
     std::vector<LaneRow> variableRows(const Frame& focused, const WarpFrames& frames, std::uint32_t warp) const;
     std::vector<LaneRow> registerRows(const Frame& focused, const WarpFrames& frames, std::uint32_t warp) const;
 
-    /// The region of a variable that is in memory.
+    /// Returns the region of a variable that is in memory.
     const Placement* placementOf(const ptx::VariableLocation& place, const ptx::Function& function) const;
 
 private:

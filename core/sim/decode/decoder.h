@@ -24,7 +24,7 @@ public:
     std::size_t operandCount() const { return m_instruction->operands.size(); }
     std::size_t vectorWidth() const { return has("v2") ? 2 : has("v4") ? 4 : has("v8") ? 8 : 1; }
     const ptx::Operand& operand(std::size_t index) const;
-    /// The items of a vector or pair, or else the operand alone. There must be `count`, unless that is 0.
+    /// Returns the items of a vector or pair, or else the operand alone. There must be `count`, unless that is 0.
     std::span<const ptx::Operand> elements(std::size_t index, std::size_t count = 0) const;
     const ptx::Function& function() const { return m_function; }
     Program& program() { return m_program; }
@@ -34,27 +34,27 @@ public:
     Slot source(std::size_t index, ptx::Type type) { return source(operand(index), type); }
     Slot destination(const ptx::Operand& operand, ptx::Type type);
     Slot destination(std::size_t index, ptx::Type type) { return destination(operand(index), type); }
-    /// The low and the high slot of a .b128 register, to read or to write.
+    /// Returns the low and the high slot of a .b128 register, to read or to write.
     std::array<Slot, 2> halvesOf(const ptx::Operand& operand);
     Slot temporary(ptx::Type type) { return m_assembler.newRegister(widthOf(type)); }
     Slot constant(std::uint64_t bits, ptx::Type type);
-    /// Holds where the function's frame starts, as that part of a local address.
+    /// This slot holds the start of the function's frame, shifted as in a local address.
     Slot frame();
-    /// The flag that add.cc sets and addc reads.
+    /// This slot holds the flag that add.cc sets and addc reads.
     Slot carry() const { return m_carry; }
-    /// Holds the local address of the next byte for alloca.
+    /// This slot holds the local address of the next byte for alloca.
     Slot stackPointer() const { return m_stackPointer; }
 
-    /// An op on the memory that an address operand names. Its `in` starts with the address.
+    /// Returns an op on the memory that an address operand names. Its `in` starts with the address.
     Op memoryOp(Handler run, const ptx::Operand& address, ptx::Space space);
-    /// For an op with several addresses, or one that it steps from: the sum of base and offset, and its space.
+    /// These give an operand's base plus offset, and its space, for an op that has several addresses or steps from one.
     Slot address(const ptx::Operand& operand);
     ptx::Space spaceOfAddress(const ptx::Operand& operand) const;
-    /// Where a parameter or local variable is in the frame.
+    /// Returns the place of a parameter or local variable in the frame.
     FrameRange frameRange(const ptx::Operand& variable) const;
     /// Makes room in the frame for a value that a call passes in a register.
     FrameRange growFrame(std::uint64_t sizeBytes);
-    /// The state space of a variable that an operand names.
+    /// Returns the state space of a variable that an operand names.
     std::optional<ptx::Space> spaceOf(const ptx::Operand& operand) const;
 
     Op& emit(Op op);
@@ -88,7 +88,7 @@ private:
     Slot fitted(Slot slot, ptx::Type type);
     const Placement* placementOf(const ptx::Operand& operand) const;
 
-    /// A result that is computed in a word and belongs in a long register.
+    /// A Widening is a result that is computed in 32 bits and belongs in a 64-bit register.
     struct Widening {
         Slot from;
         Slot to;
@@ -102,16 +102,16 @@ private:
     const ptx::Function& m_function;
     const ptx::Instruction* m_instruction = nullptr;
     const ptx::Instruction* m_usersInstruction = nullptr;
-    std::vector<bool> m_isUsersChain; ///< By inline chain.
+    std::vector<bool> m_isUsersChain; ///< This is indexed by inline chain.
     std::vector<Slot> m_registers;
     std::map<Slot, Slot> m_highHalves;
     Slot m_carry;
     Slot m_stackPointer;
-    std::map<std::size_t, Label> m_labelAt; ///< By the position of an instruction.
+    std::map<std::size_t, Label> m_labelAt; ///< The keys are positions of instructions.
     std::vector<Widening> m_widenings;
 };
 
-/// Form::decode for an instruction that has no effect here.
+/// This is Form::decode for an instruction that has no effect on the CPU device.
 inline void decodeNothing(Decoder&, const Form&) {}
 
 } // namespace wd::sim

@@ -12,42 +12,41 @@ class Block;
 struct Op;
 struct SpecialRegister;
 
-/// An index into Program::slots and into a block's registers.
+/// A Slot indexes Program::slots and a block's registers.
 using Slot = std::uint32_t;
-/// An index into Program::ops.
+/// A Pc indexes Program::ops.
 using Pc = std::uint32_t;
 
 /// Executes an op for the block's active threads. Returns the op that they run next, or null where the scheduler
 /// must choose.
 using Handler = const Op* (*)(Block& block, const Op& op);
 
-/// A decoded step. One PTX instruction becomes one op or a few.
+/// An Op is one decoded step. A PTX instruction becomes one op or a few.
 struct Op {
     Handler run = nullptr;
     const LaneKernel* kernel = nullptr;
     std::vector<Slot> out;
     std::vector<Slot> in;
-    std::vector<Pc> targets;  ///< Of a jump. While decoding, these are labels.
-    std::int64_t offset = 0;  ///< Added to an address.
-    std::uint32_t detail = 0; ///< The handler's own.
+    std::vector<Pc> targets;  ///< A jump's targets are labels until decoding ends.
+    std::int64_t offset = 0;  ///< The offset is added to an address.
+    std::uint32_t detail = 0; ///< Each handler gives this its own meaning.
     ptx::Space space = ptx::Space::Generic;
     Rounding rounding = Rounding::NearestEven;
     bool suspends = false;  ///< Other threads may run between this op and the next.
-    bool exits = false;     ///< It only ends its threads.
-    bool loads = false;     ///< It only reads memory.
-    bool mayBorrow = false; ///< A load whose value is dead before memory can change, and so need not be copied.
-    // For observers, an op that does nothing marks each of these points. They are one for an instruction with no guard.
+    bool exits = false;     ///< The op only ends its threads.
+    bool loads = false;     ///< The op only reads memory.
+    bool mayBorrow = false; ///< The loaded value is dead before memory can change, so it need not be copied.
+    // For observers, a no-op marks each of these two points. Without a guard, one no-op marks both.
     bool begins = false;   ///< The active threads come to an instruction.
-    bool performs = false; ///< They have passed its guard.
+    bool performs = false; ///< The active threads have passed the guard.
 
     const ptx::Function* function = nullptr;
     const ptx::Instruction* instruction = nullptr;
-    /// Itself, or in code inlined from the toolkit's headers, the last one before it that is the user's. It may be
-    /// null.
+    /// This is `instruction` or, in code inlined from the toolkit's headers, the user's last one. It may be null.
     const ptx::Instruction* usersInstruction = nullptr;
 };
 
-/// What a kernel is decoded for. The last two take the same course, instruction for instruction.
+/// A kernel is decoded for one Purpose. Observing and Debugging take the same course, instruction for instruction.
 enum class Purpose : std::uint8_t {
     Running,
     Observing,
@@ -56,19 +55,18 @@ enum class Purpose : std::uint8_t {
 
 struct SlotInfo {
     enum class Role : std::uint8_t {
-        Persistent, ///< Threads that are waiting may have a value in it.
-        Temporary,  ///< Dead wherever a thread can wait, so a write need not spare inactive lanes.
+        Persistent, ///< Waiting threads may have a value in the slot.
+        Temporary,  ///< The slot is dead wherever a thread can wait, so a write need not spare inactive lanes.
         Constant,
         Special,
     };
 
     Width width = Width::Word;
     Role role = Role::Persistent;
-    std::uint64_t bits = 0; ///< Of a constant.
+    std::uint64_t bits = 0; ///< Only a constant has bits.
     const SpecialRegister* special = nullptr;
 };
 
-/// A piece of a stack frame.
 struct FrameRange {
     std::uint64_t offsetBytes = 0;
     std::uint64_t sizeBytes = 0;
@@ -78,21 +76,22 @@ struct Routine {
     const ptx::Function* function = nullptr;
     Pc start = 0;
     std::uint64_t frameBytes = 0;
-    std::vector<FrameRange> results; ///< First in the frame, so functions of one type agree on where they are.
+    /// Results come first in the frame, so functions of one type agree on their place.
+    std::vector<FrameRange> results;
     std::vector<FrameRange> params;
-    /// For debugging: the slot of each of the function's registers that anything uses.
+    /// For debugging, each register that the function uses has its slot here.
     std::vector<std::optional<Slot>> registers;
-    std::vector<Slot> savedSlots; ///< What a call from it must save, because the callee may come back into it.
+    std::vector<Slot> savedSlots; ///< A call must save these, because the callee may re-enter this routine.
 };
 
-/// What a call passes, in the caller's frame.
+/// A CallSite says where a call's arguments and results are in the caller's frame.
 struct CallSite {
-    std::uint32_t caller = 0; ///< Into Program::routines.
+    std::uint32_t caller = 0; ///< This indexes Program::routines.
     std::vector<FrameRange> results;
     std::vector<FrameRange> arguments;
 };
 
-/// A kernel and all that it can call, decoded. It does not change while blocks run.
+/// A Program is a decoded kernel with all that it can call. It does not change while blocks run.
 struct Program {
     const ptx::Module* module = nullptr;
     Purpose purpose = Purpose::Running;
@@ -102,9 +101,9 @@ struct Program {
     /// It gives the index of a routine from its address, which is the same for every kernel of the module.
     std::unordered_map<std::uint64_t, std::size_t> routineAt;
     std::vector<CallSite> callSites;
-    std::uint64_t stackBytes = 0; ///< For each thread.
+    std::uint64_t stackBytes = 0; ///< Each thread has a stack of this size.
     bool maySyncGrid = false;
-    bool mayRunInGangs = true; ///< Nothing in it can tell where one block ends and the next begins.
+    bool mayMergeBlocks = true; ///< Nothing in the kernel can tell where one block ends and the next begins.
 
     Pc pcOf(const Op& op) const { return static_cast<Pc>(&op - ops.data()); }
     Location locate(const Op& op) const {

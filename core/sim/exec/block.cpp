@@ -22,7 +22,8 @@ void Block::start(Dim3 blockIndex) {
     index = blockIndex;
     clock = 0;
     lastPrefetched = 0;
-    scheduler.reset(grid.program.routines.front().start, std::min(grid.shape.gangSize, grid.geometry.grid.x - index.x));
+    scheduler.reset(grid.program.routines.front().start,
+                    std::min(grid.shape.mergedBlocks, grid.geometry.grid.x - index.x));
     registers.reset();
     barriers.reset();
     collectives.reset();
@@ -90,7 +91,7 @@ const Op& Block::usersCall(const Op& op, std::uint32_t thread) const {
 Finding Block::attribute(const Op& op, std::uint32_t thread, Finding finding) const {
     Dim3 threadIndex = grid.shape.threadIndex(thread);
     Dim3 blockIndex = index;
-    if (grid.shape.gangSize > 1) blockIndex.x += std::exchange(threadIndex.z, 0);
+    if (grid.shape.mergedBlocks > 1) blockIndex.x += std::exchange(threadIndex.z, 0);
     finding.message = fmt::format("Thread {} of block {} {}", toText(threadIndex), toText(blockIndex), finding.message);
     finding.where = locate(op, thread);
     if (!finding.occurrence) finding.occurrence = Occurrence();

@@ -7,19 +7,19 @@
 
 namespace wd::sim {
 
-/// What a thread's unfinished calls have put aside. It is out of any kernel's reach.
+/// A CallStack holds what a thread's unfinished calls have saved. It is out of any kernel's reach.
 struct CallStack {
     std::vector<Pc> returnAddresses;
-    std::vector<std::uint64_t> values; ///< For each call, the saved registers and then the callee's number.
+    std::vector<std::uint64_t> values; ///< Each call pushes its saved registers, and then the callee's number.
 };
 
-/// The whole state of one thread block, which can be paused and resumed. Handlers work on its parts.
+/// A Block holds the whole state of one thread block, and can be paused and resumed. Handlers work on its parts.
 class Block {
 public:
     enum class Pause : std::uint8_t {
         Finished,
-        Busy,    ///< It has had its turn.
-        Polling, ///< It may be waiting for another block.
+        Busy,    ///< The block has had its turn.
+        Polling, ///< The block may be waiting for another.
     };
 
     enum class Wait : std::uint8_t { Turn, Barrier, Warp };
@@ -35,7 +35,7 @@ public:
     const ActiveLanes& active() const { return scheduler.active(); }
     Position after(const Op& op) const { return {grid.program.pcOf(op) + 1, scheduler.depth()}; }
 
-    /// What a handler returns to send the active threads from `op` to `target`.
+    /// A handler returns this to send the active threads from `op` to `target`.
     const Op* jump(const Op& op, Pc target) {
         const Op* next = &m_ops[target];
         if (next > &op) return scheduler.continueAt(target) ? next : nullptr;
@@ -52,27 +52,27 @@ public:
     /// Visits the threads that are alive and not active, with the op that they will go on with.
     void forEachWaitingBatch(const std::function<void(const Batch&, Wait)>& visit) const;
 
-    /// An op that `thread` is at or, in a function of the toolkit's headers, the call that led there.
+    /// Returns `op` or, inside a function of the toolkit's headers, the user's call that led there.
     const Op& blamed(const Op& op, std::uint32_t thread) const {
         return op.usersInstruction || callStacks.empty() ? op : usersCall(op, thread);
     }
     Location locate(const Op& op, std::uint32_t thread) const { return grid.program.locate(blamed(op, thread)); }
     /// Puts `finding` at the op's line, with the thread as the subject of its message.
     Finding attribute(const Op& op, std::uint32_t thread, Finding finding) const;
-    /// Throws that.
+    /// Throws the result of attribute() as a Failure.
     [[noreturn]] void fault(const Op& op, std::uint32_t thread, Finding finding) const;
 
     Grid& grid;
-    ObserverHost* const observers; ///< Null for a plain run.
-    Dim3 index;                    ///< Of the first, in a gang.
+    ObserverHost* const observers; ///< A plain run has null here.
+    Dim3 index;                    ///< Merged blocks have the index of the first.
     Scheduler scheduler;
     RegisterFile registers;
     BlockMemory memory;
     CollectiveResults results;
     Barriers barriers;
     Collectives collectives;
-    std::vector<CallStack> callStacks; ///< By thread; none for a kernel that calls nothing.
-    /// By op, the host address that it last accessed, from which the next is guessed.
+    std::vector<CallStack> callStacks; ///< Each thread has one, unless the kernel calls nothing.
+    /// Each op's last host address is kept, to predict its next one.
     std::vector<std::uint64_t> lastAddresses;
     std::uint64_t lastPrefetched = 0;
     std::uint64_t clock = 0;

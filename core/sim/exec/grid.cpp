@@ -12,31 +12,31 @@ constexpr double kLongestTimeoutSeconds = 1e9;
 /// Clearing more shared and local memory than this takes longer than making a new block.
 constexpr std::uint64_t kLargestKeptBlockBytes = 256 << 10;
 
-/// As many as an H100 keeps resident. Blocks that wait for each other can count on no more there.
+/// Returns as many blocks as an H100 keeps resident. Blocks that wait for each other can count on no more there.
 std::uint64_t maxResidentBlocks(const BlockShape& shape) {
     constexpr std::uint64_t kMultiprocessors = 132;
     return kMultiprocessors * std::min(32U, 64 / shape.warpCount);
 }
 
-/// A short kernel spends its time between ops, and gains by the largest gang. Any other needs its registers to stay in
-/// the first-level cache. There must be gangs enough for every core.
-std::uint32_t gangSizeFor(const Program& program, const Geometry& geometry) {
+/// A short kernel spends its time between ops, and gains most from merging many blocks. Any other kernel needs its
+/// registers to stay in the first-level cache. Enough merged blocks must remain for every core.
+std::uint32_t blocksToMerge(const Program& program, const Geometry& geometry) {
     constexpr std::size_t kShortOps = 96;
     constexpr std::uint64_t kCachedThreads = 256;
-    constexpr std::uint64_t kFewestGangs = 64;
+    constexpr std::uint64_t kFewestMergedBlocks = 64;
     const std::uint64_t threads = geometry.block.volume();
-    if (!program.mayRunInGangs || program.maySyncGrid || geometry.block.z > 1 || threads % kWarpSize != 0) return 1;
+    if (!program.mayMergeBlocks || program.maySyncGrid || geometry.block.z > 1 || threads % kWarpSize != 0) return 1;
     const bool isShort = program.ops.size() <= kShortOps && std::ranges::none_of(program.ops, [&](const Op& op) {
                              return !op.targets.empty() && std::ranges::min(op.targets) <= program.pcOf(op);
                          });
-    const std::uint64_t most = std::min<std::uint64_t>(
-        {(isShort ? kMaxThreads : kCachedThreads) / threads, geometry.grid.x, geometry.grid.volume() / kFewestGangs});
+    const std::uint64_t most = std::min<std::uint64_t>({(isShort ? kMaxThreads : kCachedThreads) / threads,
+                                                        geometry.grid.x, geometry.grid.volume() / kFewestMergedBlocks});
     return static_cast<std::uint32_t>(std::max<std::uint64_t>(most, 1));
 }
 
-std::uint64_t hostThreadsFor(Dim3 gangs, const RunOptions& options) {
+std::uint64_t hostThreadsFor(Dim3 mergedGrid, const RunOptions& options) {
     static const std::uint32_t kCores = std::max(1U, std::thread::hardware_concurrency());
-    return std::min<std::uint64_t>({options.hostThreads ? options.hostThreads : kCores, kCores, gangs.volume()});
+    return std::min<std::uint64_t>({options.hostThreads ? options.hostThreads : kCores, kCores, mergedGrid.volume()});
 }
 
 } // namespace
@@ -44,14 +44,14 @@ std::uint64_t hostThreadsFor(Dim3 gangs, const RunOptions& options) {
 Grid::Grid(const Program& decoded, const AddressMap& addressMap, DeviceMemory& deviceMemory,
            const Geometry& launchGeometry, ObserverHost* host)
     : program(decoded), addresses(addressMap), memory(deviceMemory), geometry(launchGeometry),
-      shape(geometry.block, gangSizeFor(program, geometry)), observers(host), m_maxResidents(maxResidentBlocks(shape)) {
-}
+      shape(geometry.block, blocksToMerge(program, geometry)), observers(host),
+      m_maxResidents(maxResidentBlocks(shape)) {}
 
 Grid::~Grid() = default;
 
 bool Grid::reuseFor(const Geometry& next) {
     if (next.block != geometry.block || next.sharedBytes != geometry.sharedBytes ||
-        gangSizeFor(program, next) != shape.gangSize)
+        blocksToMerge(program, next) != shape.mergedBlocks)
         return false;
     geometry = next;
     return true;
@@ -59,11 +59,11 @@ bool Grid::reuseFor(const Geometry& next) {
 
 std::optional<Finding> Grid::run(const RunOptions& options, Supervisor& supervisor, const ProgressReport& onProgress) {
     m_timeoutSeconds = options.timeoutSeconds;
-    m_gangs = {static_cast<std::uint32_t>(ceilDivide(geometry.grid.x, shape.gangSize)), geometry.grid.y,
-               geometry.grid.z};
-    m_hostThreads = observers ? 1 : hostThreadsFor(m_gangs, options);
+    m_mergedGrid = {static_cast<std::uint32_t>(ceilDivide(geometry.grid.x, shape.mergedBlocks)), geometry.grid.y,
+                    geometry.grid.z};
+    m_hostThreads = observers ? 1 : hostThreadsFor(m_mergedGrid, options);
     // Neighbouring blocks touch neighbouring memory, so a host thread claims a few at a time.
-    m_blocksPerClaim = std::clamp<std::uint64_t>(m_gangs.volume() / (m_hostThreads * 64), 1, 64);
+    m_blocksPerClaim = std::clamp<std::uint64_t>(m_mergedGrid.volume() / (m_hostThreads * 64), 1, 64);
     m_mustStop = false;
     m_nextBlock = m_finishedBlocks = 0;
     memory.clearGridBarrier();
@@ -79,7 +79,7 @@ std::optional<Finding> Grid::run(const RunOptions& options, Supervisor& supervis
     };
     const auto tick = [&] {
         if (Supervisor::Clock::now() >= deadline) m_mustStop = true;
-        if (onProgress) onProgress(static_cast<double>(m_finishedBlocks) / static_cast<double>(m_gangs.volume()));
+        if (onProgress) onProgress(static_cast<double>(m_finishedBlocks) / static_cast<double>(m_mergedGrid.volume()));
     };
     supervisor.run({help, m_hostThreads - 1, std::cref(tick), deadline}, [this] { runBlocksUntilFault(m_ownBlocks); });
 
@@ -108,11 +108,11 @@ void Grid::runBlocks(Blocks& blocks) {
                 next = m_nextBlock.fetch_add(m_blocksPerClaim, std::memory_order_relaxed);
                 claimedEnd = next + m_blocksPerClaim;
             }
-            if (next >= m_gangs.volume()) break;
+            if (next >= m_mergedGrid.volume()) break;
             if (mustStop()) throw Failure(timeoutAt({}));
             if (residents == blocks.size()) blocks.push_back(std::make_unique<Block>(*this));
-            const Dim3 gang = m_gangs.coordinatesOf(next++);
-            blocks[residents++]->start({gang.x * shape.gangSize, gang.y, gang.z});
+            const Dim3 merged = m_mergedGrid.coordinatesOf(next++);
+            blocks[residents++]->start({merged.x * shape.mergedBlocks, merged.y, merged.z});
         }
         if (residents == 0) return;
         allWait = true;

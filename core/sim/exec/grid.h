@@ -11,8 +11,8 @@ namespace wd::sim {
 class ObserverHost;
 class Supervisor;
 
-/// What the blocks of a launch share, on whichever host threads they run. A grid can serve one launch after another
-/// if their blocks are alike, which spares a short launch most of its cost.
+/// A Grid holds what the blocks of a launch share across host threads. It can serve one launch after another if their
+/// blocks are alike, which spares a short launch most of its cost.
 class Grid {
 public:
     Grid(const Program& decoded, const AddressMap& addressMap, DeviceMemory& deviceMemory,
@@ -27,10 +27,10 @@ public:
 
     // Blocks call the functions from here on.
     bool mustStop() const { return m_mustStop.load(std::memory_order_relaxed); }
-    /// Whether only one host thread touches the launch's memory.
+    /// Tells whether only one host thread touches the launch's memory.
     bool isSerial() const { return m_hostThreads == 1; }
-    /// Whether all blocks can be resident at once, as they must be to wait for each other.
-    bool isCooperative() const { return m_gangs.volume() <= m_maxResidents; }
+    /// Tells whether all blocks can be resident at once, as they must be to wait for each other.
+    bool isCooperative() const { return m_mergedGrid.volume() <= m_maxResidents; }
     Finding timeoutAt(Location where) const;
     void print(std::string_view text);
 
@@ -39,7 +39,7 @@ public:
     DeviceMemory& memory;
     Geometry geometry;
     const BlockShape shape;
-    ObserverHost* const observers; ///< It is null for a plain run.
+    ObserverHost* const observers; ///< A plain run has null here.
 
 private:
     using Blocks = std::vector<std::unique_ptr<Block>>;
@@ -51,13 +51,13 @@ private:
     const std::uint64_t m_maxResidents;
     Blocks m_ownBlocks; ///< These are the calling thread's. A small one is kept for the next launch.
     double m_timeoutSeconds = 0;
-    Dim3 m_gangs; ///< This is the grid, counted in gangs.
+    Dim3 m_mergedGrid; ///< This is the grid's size after blocks are merged.
     std::uint64_t m_hostThreads = 1;
     std::uint64_t m_blocksPerClaim = 1;
     std::atomic<bool> m_mustStop = false;
     alignas(64) std::atomic<std::uint64_t> m_nextBlock = 0;
     std::atomic<std::uint64_t> m_finishedBlocks = 0;
-    std::mutex m_mutex; ///< It guards the rest.
+    std::mutex m_mutex; ///< The mutex guards the members below.
     std::optional<Finding> m_fault;
     std::string m_printed;
 };

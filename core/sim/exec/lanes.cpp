@@ -5,8 +5,8 @@
 
 namespace wd::sim {
 
-BlockShape::BlockShape(Dim3 blockSize, std::uint32_t blocksPerGang)
-    : size{blockSize.x, blockSize.y, blockSize.z * blocksPerGang}, gangSize(blocksPerGang),
+BlockShape::BlockShape(Dim3 blockSize, std::uint32_t blocksToMerge)
+    : size{blockSize.x, blockSize.y, blockSize.z * blocksToMerge}, mergedBlocks(blocksToMerge),
       threadCount(static_cast<std::uint32_t>(size.volume())),
       warpCount(static_cast<std::uint32_t>(ceilDivide(threadCount, kWarpSize))),
       runLength(threadCount == size.x ? kWarpSize : std::gcd(size.x, kWarpSize)) {

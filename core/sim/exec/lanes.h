@@ -93,10 +93,10 @@ struct Box {
 
 /// BlockShape holds what all the blocks of a launch have in common.
 ///
-/// Blocks that share no memory and meet at no barrier can run as one, so that each op serves more threads. Such a gang
-/// is a few neighbours along the grid's x, laid out along the z of this shape.
+/// Blocks that share no memory and meet at no barrier can be merged, so that each op serves more threads (block
+/// coarsening). Merged blocks are neighbours along the grid's x, and are laid out along the z of this shape.
 struct BlockShape {
-    BlockShape(Dim3 blockSize, std::uint32_t blocksPerGang);
+    BlockShape(Dim3 blockSize, std::uint32_t blocksToMerge);
 
     Dim3 threadIndex(std::uint32_t thread) const { return {index[0][thread], index[1][thread], index[2][thread]}; }
     /// Returns a box around all the threads. The set must not be empty.
@@ -105,7 +105,7 @@ struct BlockShape {
     /// This is threadIdx by axis and thread.
     alignas(64) std::array<std::array<std::uint32_t, kMaxThreads>, 3> index{};
     Dim3 size;
-    std::uint32_t gangSize; ///< This is 1 if blocks run one by one.
+    std::uint32_t mergedBlocks; ///< This is 1 if blocks run one by one.
     std::uint32_t threadCount;
     std::uint32_t warpCount;
     std::uint32_t runLength; ///< A warp divides into runs of this many lanes, along which only x changes.

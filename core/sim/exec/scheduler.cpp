@@ -4,10 +4,11 @@ namespace wd::sim {
 
 void Scheduler::reset(Pc start, std::uint32_t blockCount) {
     m_live = m_shape.allThreads;
-    m_isAllAlive = blockCount == m_shape.gangSize;
+    m_isAllAlive = blockCount == m_shape.mergedBlocks;
     if (!m_isAllAlive) {
         LaneSet absent;
-        for (std::uint32_t warp = m_shape.warpCount * blockCount / m_shape.gangSize; warp < m_shape.warpCount; ++warp)
+        for (std::uint32_t warp = m_shape.warpCount * blockCount / m_shape.mergedBlocks; warp < m_shape.warpCount;
+             ++warp)
             absent.add(warp, kAllLanes);
         m_live.remove(absent);
     }

@@ -162,7 +162,7 @@ HWY_INLINE void forRunsOf(const StridedMemory& strided, const BlockShape& shape,
         Axis middle{shape.size.y, row, stepY};
         Axis outer{shape.size.z, row * shape.size.y, stepZ};
         // Merged blocks are neighbours in memory. An innermost loop of one turn would be all overhead.
-        if (shape.gangSize > 1) std::swap(middle, outer);
+        if (shape.mergedBlocks > 1) std::swap(middle, outer);
         if (inner.count == 1) {
             std::swap(inner, middle);
             std::swap(middle, outer);

@@ -14,7 +14,7 @@ template <std::size_t Axis> Affine blockSize(const Block& block) {
     return {block.grid.geometry.block[Axis]};
 }
 template <std::size_t Axis> Affine blockIndex(const Block& block) {
-    return {block.index[Axis], {0, 0, Axis == 0 && block.grid.shape.gangSize > 1 ? 1U : 0U}};
+    return {block.index[Axis], {0, 0, Axis == 0 && block.grid.shape.mergedBlocks > 1 ? 1U : 0U}};
 }
 template <std::size_t Axis> Affine gridSize(const Block& block) {
     return {block.grid.geometry.grid[Axis]};

@@ -6,7 +6,7 @@ namespace wd::sim {
 namespace {
 
 /// Starting a thread takes about this long, so a shorter launch would gain nothing by it.
-constexpr std::chrono::microseconds kPatience(30);
+constexpr std::chrono::microseconds kThreadStartTime(30);
 constexpr std::chrono::milliseconds kTickInterval(100);
 
 } // namespace
@@ -35,7 +35,7 @@ void Supervisor::supervise(const std::stop_token& stop) {
     for (std::uint64_t seen = 0; m_changed.wait(lock, stop, [&] { return m_jobCount != seen; });) {
         seen = m_jobCount;
         lock.unlock();
-        std::this_thread::sleep_for(kPatience);
+        std::this_thread::sleep_for(kThreadStartTime);
         lock.lock();
         if (m_jobCount == seen && m_busyThreads > 0) assist(*m_job, lock);
     }

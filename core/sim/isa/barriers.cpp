@@ -41,7 +41,7 @@ template <BarrierMode kMode> const Op* barrier(Block& block, const Op& op) {
 }
 
 void decodeBarrier(Decoder& decoder, const Form& form) {
-    decoder.program().mayRunInGangs = false;
+    decoder.program().mayMergeBlocks = false;
     const bool reduces = decoder.has("red");
     const std::size_t first = reduces ? 1 : 0;
     const bool hasCount = decoder.operandCount() > (reduces ? 3U : 1U);

@@ -32,7 +32,7 @@ template <class Address>
     if (place.roomBytes + place.roomBeforeBytes > kPrefetchedBytes) {
         std::uint64_t& last = block.lastAddresses[block.grid.program.pcOf(op)];
         const std::uint64_t ahead = memory.address.base - std::exchange(last, memory.address.base);
-        // Of accesses that mostly overlap, as a stencil's do, the first fetches for all.
+        // Where accesses mostly overlap, as a stencil's do, the first one prefetches for all.
         const std::uint64_t near = (range->high - range->low) / 4;
         if (memory.address.base - block.lastPrefetched + near > 2 * near) {
             memory.aheadBytes = static_cast<std::ptrdiff_t>(ahead);

@@ -1,25 +1,26 @@
 #pragma once
 
-// From a kernel's addresses to the host's. Every access to memory goes through here, and is checked here.
+// These functions translate a kernel's addresses to the host's. Every memory access goes through them and is checked.
 
 #include "sim/exec/block.h"
 
 namespace wd::sim {
 
-/// What each active thread does at the address in `op.in[0]`, plus `op.offset`, in `op.space`.
+/// An Access is what each active thread does at the address `op.in[0] + op.offset` in `op.space`.
 struct Access {
-    std::uint32_t sizeBytes; ///< A power of two, to which the address must be aligned.
+    std::uint32_t sizeBytes; ///< The size is a power of two, and the address must be aligned to it.
     Direction direction;
 };
 
-/// Checks the whole batch at once, where its address is affine and stays inside one region, and sets `memory`.
-/// It declines in a watched launch, whose observers need each thread's address.
+/// If the address is affine and stays inside one region, this checks the whole batch at once and sets `memory`. It
+/// returns false in an observed launch, because observers need each thread's address.
 bool resolveStrided(Block& block, const Op& op, Access access, StridedMemory& memory);
 
-/// By thread.
+/// The array is indexed by thread.
 using HostAddresses = std::array<std::byte*, kMaxThreads>;
 
-/// The host address of each active thread. Making this checks them all; the first that may not make the access faults.
+/// Addresses holds the host address of each active thread. The constructor checks them, and faults at the first bad
+/// one.
 class Addresses {
 public:
     Addresses(Block& block, const Op& op, Access access);
@@ -39,7 +40,7 @@ private:
     alignas(64) HostAddresses m_hosts;
 };
 
-/// For one thread and any address.
+/// Resolves and checks any address for one thread.
 std::byte* resolveOne(const Block& block, const Op& op, std::uint32_t thread, ptx::Space space, std::uint64_t address,
                       Access access);
 

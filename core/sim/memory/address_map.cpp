@@ -12,13 +12,13 @@ constexpr std::uint64_t kReservedSharedBytes = 1024;
 /// A GPU gives a thread a stack of 1 KiB in all, unless the host asks for more.
 constexpr std::uint64_t kAllocaBytes = 4096;
 
-/// A kernel's parameters are the same for all threads; what else a function has up to .local is in its frame.
+/// A kernel's parameters are the same for all threads. Other parameters and local variables are in a function's frame.
 bool isInFrame(const ptx::Function& function, const ptx::Variable& variable) {
     return variable.space <= Space::Local &&
            !(function.isEntry && &variable < function.variables.data() + function.paramCount);
 }
 
-/// Calls copy parameters by their offsets in frames, so no others may get past this.
+/// Calls copy parameters by their offsets in frames, so parameters in any other space are refused.
 void checkParameters(const ptx::Function& function) {
     const auto isAllowed = [&](const ptx::Variable& variable) {
         return variable.space == Space::Param || (variable.space == Space::Reg && !function.isEntry);

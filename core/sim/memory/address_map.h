@@ -6,7 +6,7 @@
 
 namespace wd::sim {
 
-/// The virtual addresses of a kernel. No address that a kernel sees is one of the host's.
+/// An AddressMap lays out a kernel's virtual addresses. A kernel never sees an address of the host.
 ///
 ///     bits 56-63  the state space of a generic address; 0 for global
 ///     bits 32-55  of a local address, where its frame starts in the thread's stack
@@ -23,7 +23,7 @@ public:
     AddressMap(const AddressMap&) = delete;
     AddressMap& operator=(const AddressMap&) = delete;
 
-    /// What cvta adds to an address in `space`.
+    /// Returns what cvta adds to an address in `space`.
     static constexpr std::uint64_t genericBase(ptx::Space space) {
         return space == ptx::Space::Global ? 0 : static_cast<std::uint64_t>(space) << kSpaceShift;
     }
@@ -36,14 +36,14 @@ public:
     const Placement* find(const ptx::Variable& variable) const;
     const Window& window(ptx::Space space) const { return *m_windows[static_cast<std::size_t>(space)]; }
     const Region& region(Placement place) const { return window(place.space).regions[place.index]; }
-    /// A local variable's is that of a frame at the start of the stack.
+    /// A local variable's address assumes a frame at the start of the stack.
     std::uint64_t addressOf(Placement place) const { return window(place.space).addressOf(place.index); }
     std::uint64_t frameBytes(const ptx::Function& function) const { return m_frameBytes.at(&function); }
 
-    /// What to add to `reg + offsetBytes` for it to lie in its own array's region, where `reg` is a stack pointer.
+    /// Returns the amount that moves `reg + offsetBytes` into its own array's region, if `reg` is a stack pointer.
     std::uint64_t shiftToLocalArray(const ptx::Function& function, std::uint32_t reg, std::uint64_t offsetBytes) const;
 
-    /// The part of its frame that a function with an alloca has for that; null for another.
+    /// Returns the part of a function's frame that is kept for alloca, or null if the function has no alloca.
     const Placement* allocaRoomOf(const ptx::Function& function) const;
 
     /// Returns the address of the shared memory that the driver reserves for cooperative groups.
@@ -69,7 +69,7 @@ private:
     std::map<const ptx::Variable*, Placement> m_placements;
     std::map<const ptx::Function*, std::uint64_t> m_frameBytes;
     std::map<const ptx::Function*, Placement> m_allocaRooms;
-    /// With the index of the second array's region; the first keeps the depot's.
+    /// Each value also has the index of the second array's region. The first array keeps the depot's region.
     std::map<const ptx::Function*, std::pair<LocalArrays, std::size_t>> m_localArrays;
     Placement m_reservedShared{};
 };

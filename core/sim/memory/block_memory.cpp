@@ -53,7 +53,7 @@ Finding BlockMemory::describeFault(ptx::Space space, std::uint64_t address, std:
 
     const auto elementBytes = static_cast<std::int64_t>(region->elementBytes ? region->elementBytes : sizeBytes);
     const std::uint64_t count = region->sizeBytes / static_cast<std::uint64_t>(elementBytes);
-    // Of a vector that straddles the end, name the first element past it.
+    // For a vector that straddles the end, the message names the first element past it.
     const std::int64_t index = offset < 0 ? (offset - elementBytes + 1) / elementBytes
                                           : std::max(offset / elementBytes, static_cast<std::int64_t>(count));
     const std::string message = contains(region->name, " ")

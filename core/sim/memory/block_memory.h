@@ -5,22 +5,22 @@
 
 namespace wd::sim {
 
-/// Where an address leads on the host.
+/// A Place is where an address leads on the host.
 struct Place {
-    std::byte* host = nullptr;   ///< For thread 0.
-    std::uint64_t roomBytes = 0; ///< Up to the end of the region; 0 for an address in none.
+    std::byte* host = nullptr;   ///< This is thread 0's address.
+    std::uint64_t roomBytes = 0; ///< The room extends to the region's end, and is 0 outside any region.
     std::uint64_t roomBeforeBytes = 0;
     std::uint64_t threadStride = 0; ///< Local memory is each thread's own.
 };
 
-/// The host memory that holds a region: its own, or all of a block's shared memory, or all of its stacks.
+/// Storage is the host memory around a region: its own, or all of a block's shared memory, or all of its stacks.
 struct Storage {
     ptx::Space space;
-    std::uint32_t index; ///< Of the region, in its window.
+    std::uint32_t index; ///< This is the region's index in its window.
     const Region* region;
     std::span<std::byte> bytes;
-    std::uint64_t startBytes;   ///< Of the region, for thread 0.
-    std::uint64_t threadStride; ///< As in Place.
+    std::uint64_t startBytes; ///< The region starts here for thread 0.
+    std::uint64_t threadStride;
 
     std::uint64_t offsetInRegion(const std::byte* host) const {
         const std::uint64_t offset = static_cast<std::uint64_t>(host - bytes.data()) - startBytes;
@@ -30,7 +30,7 @@ struct Storage {
 
 enum class Direction : std::uint8_t { Read, Write };
 
-/// A block's shared and local memory, and its way into everything else.
+/// BlockMemory owns a block's shared and local memory, and translates its addresses in every state space.
 class BlockMemory {
 public:
     BlockMemory(const AddressMap& map, std::uint64_t stackBytes, std::uint32_t threadCount)
@@ -55,7 +55,7 @@ public:
         }
     }
 
-    /// For an address in or near a region; otherwise its `region` is null.
+    /// The result's `region` is null unless the address is in or near a region.
     Storage storageOf(ptx::Space space, std::uint64_t address) const;
     std::uint64_t sizeBytes() const { return m_shared.size() + m_stacks.size(); }
     /// Makes the memory as it was when it was new.
@@ -65,7 +65,7 @@ public:
     }
     std::byte* stackOf(std::uint32_t thread) const { return m_stacks.data() + thread * m_stackBytes; }
 
-    /// Why an access is not allowed. The message lacks its subject: "writes y[1027], but y has 1000 elements."
+    /// Says why an access is not allowed. The message lacks its subject: "writes y[1027], but y has 1000 elements."
     Finding explainFault(ptx::Space space, std::uint64_t address, std::uint64_t sizeBytes, Direction direction) const;
 
 private:

@@ -6,8 +6,9 @@
 
 namespace wd::sim {
 
-/// All the memory that outlasts a launch: allocations, the variables of modules, and the heap of malloc. It also keeps
-/// the checker's marks of what is unwritten. Its functions throw a Failure, and only the heap changes during a launch.
+/// DeviceMemory holds all that outlasts a launch: allocations, the variables of modules, and the heap of malloc. It
+/// also keeps the checker's marks of what is unwritten. Its functions throw a Failure. Only the heap changes during a
+/// launch.
 class DeviceMemory {
 public:
     /// It can be restored until storage is next added or removed.

@@ -14,7 +14,7 @@ public:
         bool isLive = true;
     };
     struct Records {
-        std::map<std::uint64_t, std::uint64_t> free; ///< The sizes of the free ranges, by address.
+        std::map<std::uint64_t, std::uint64_t> free; ///< The map gives each free range's size by its address.
         /// A freed allocation stays here until its start is handed out again, so that a use of it can be explained.
         std::map<std::uint64_t, Allocation> allocations;
     };

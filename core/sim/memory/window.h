@@ -7,7 +7,7 @@ namespace wd::sim {
 
 constexpr std::uint64_t kMaxAccessBytes = 32;
 
-/// An allocation or a variable. It is the unit of bounds checking.
+/// A Region is an allocation or a variable, and is the unit of bounds checking.
 struct Region {
     std::string name;
     std::uint64_t sizeBytes = 0;
@@ -25,8 +25,8 @@ struct Placement {
     std::size_t index;
 };
 
-/// The regions of one state space, spread as far apart as its addresses allow, so that an overrun never lands in a
-/// neighbour. An address's high bits number the region; number 0 is left empty for null pointers.
+/// A Window holds the regions of one state space, as far apart as its addresses allow, so that an overrun never lands
+/// in a neighbour. An address's high bits number the region. Number 0 is left empty for null pointers.
 struct Window {
     std::vector<Region> regions;
     int shift = 0;

@@ -65,7 +65,7 @@ private slots:
         QCOMPARE(findings[0].where.line, 3);
     }
 
-    void faultInAGangNamesItsOwnBlock() {
+    void faultInMergedBlocksNamesItsOwnBlock() {
         const Findings findings = findingsOf("", "if (blockIdx.x == 1003 && t == 9) out[100] = 1;", {2000});
         WD_COMPARE_CODES(findings, "out-of-bounds");
         WD_VERIFY_CONTAINS(findings[0].message, "Thread (9,0,0) of block (1003,0,0)");
