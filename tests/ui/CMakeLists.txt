@@ -11,6 +11,10 @@ if(WARPDESK_SANITIZERS STREQUAL thread)
     add_dependencies(wd_ui_test_support wd_qt_handoffs)
 endif()
 
+add_test(NAME ui_refuses_other_includes COMMAND ${CMAKE_COMMAND} -DFOLDER=${PROJECT_SOURCE_DIR}/ui/app
+    -DALLOWED=app,common,shell -P ${PROJECT_SOURCE_DIR}/cmake/CheckIncludes.cmake)
+set_tests_properties(ui_refuses_other_includes PROPERTIES PASS_REGULAR_EXPRESSION "ui/files/first_files.h")
+
 file(GLOB tests CONFIGURE_DEPENDS test_*.cpp)
 foreach(source IN LISTS tests)
     warpdesk_test(${source} wd_ui_test_support)

@@ -58,6 +58,10 @@ private slots:
         user.trigger("occupancy");
         QCOMPARE(panelsInSight(user), "ptx buffers problems occupancy");
 
+        user.trigger("show-sass");
+        QCOMPARE(tabOf(user, "SASS").second, 2);
+        user.services().docks.dismiss(&user.panel("sass"));
+
         const auto [under, last] = tabOf(user, "Occupancy");
         QTest::mouseClick(under->tabButton(last, QTabBar::RightSide), Qt::LeftButton);
         QCOMPARE(panelsInSight(user), "signature ptx buffers problems");

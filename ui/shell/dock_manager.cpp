@@ -26,6 +26,8 @@ void DockManager::add(QWidget* panel, const QString& id, const QString& name, Ar
     Dock* dock = m_docks.emplace_back(new Dock(panel, id, name, area, presence, this));
     prepare(*dock->ownTab());
     if (presence == Presence::Always) m_open.insert(dock);
+    // The tabs that come and go stand last, so that the others keep their places.
+    std::ranges::stable_sort(m_docks, {}, &Dock::presence);
     arrange();
 }
 
