@@ -78,6 +78,21 @@ private slots:
         QCOMPARE(require(readTextFile(user.path("h.csv"))).text, timing.history().toCsv());
     }
 
+    void openingAHistoryDropsNoRun() {
+        History later;
+        later.add({"2999-01-01 00:00:00", "k", "1 step", "a GPU", 1, 0, 16, "from the file"});
+        std::vector<TextFile> files = tunedProject();
+        files.push_back({"later.csv", later.toCsv()});
+        User user(files, {"tuned.warpdesk"});
+        user.trigger("measure");
+        user.waitForRun();
+        for (int times = 0; times < 2; ++times) {
+            user.click("openHistory");
+            user.answerFileDialog("later.csv");
+            QCOMPARE(user.find<TimingPanel>().history().entries().size(), 2U);
+        }
+    }
+
     void runMeasuresByItsSwitchAndNotByWhatIsOpen() {
         User user(tunedProject(), {"tuned.warpdesk"});
         const History& history = user.find<TimingPanel>().history();
@@ -146,6 +161,14 @@ private slots:
                       }),
                  "SPIN = 2000: 3; SPIN = 1: 3");
         user.photograph("sizes");
+
+        QCOMPARE(user.label("sweepNotice"), "");
+        require(writeFile(user.path("other.cu"), kAxpy));
+        user.services().session.closeProject();
+        user.window().openFile(user.path("other.cu").c_str());
+        user.waitForBuild();
+        QVERIFY(user.label("sweepNotice").endsWith("from another file, tuned.cu."));
+        QVERIFY(!user.find<QAbstractButton>("applySweep").isEnabled());
     }
 
     void exportsTheUnsavedExampleAndChecksItsScript() {
