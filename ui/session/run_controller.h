@@ -43,7 +43,7 @@ public:
         if (m_isRunning) return false;
         m_hasBuffers = true;
         m_jobs.add([this, work](const Job& job) { return work(m_player, job.stop); },
-                   [this, done, guard = QPointer(context), runs = m_runs](auto result) {
+                   [this, done, guard = QPointer(context), runs = m_runs](auto&& result) {
                        if (guard && runs == m_runs) done(result);
                    });
         return true;
