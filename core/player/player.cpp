@@ -130,7 +130,10 @@ Result<void> Player::load(RunPlan plan, const DeviceInfo& device, const std::sto
 void Player::adopt(std::shared_ptr<const RunPlan> plan, const DeviceInfo& device, const std::stop_token& stop) {
     require(checkMemory(*plan, device));
     require(m_worker.moveTo(device.remote));
-    const bool keepsEarlier = m_keepsEarlier && hasRoomForCopies(*plan);
+    // The buffers of an earlier step, or of a replay on another device, must not pass for the previous run's results.
+    const bool holdsOtherState = m_playback && (m_playback->position < this->plan().steps.size() ||
+                                                m_playback->isInStep || m_playback->deviceId != m_device.id);
+    const bool keepsEarlier = m_keepsEarlier && !holdsOtherState && hasRoomForCopies(*plan);
     m_playback.reset();
     m_device = device;
     m_inputs.setPlan(std::move(plan));
