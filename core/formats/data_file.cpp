@@ -21,6 +21,12 @@ namespace {
 
 using Reader = std::unique_ptr<DataReader>;
 
+/// This failure says that a path must name one of several arrays.
+struct SeveralArrays : Failure {
+    SeveralArrays(Finding cause, ArrayChoice open) : Failure(std::move(cause)), choice(std::move(open)) {}
+    ArrayChoice choice;
+};
+
 bool hasExtension(const fs::path& path, std::initializer_list<std::string_view> extensions) {
     return std::ranges::count(extensions, extensionOf(path)) > 0;
 }
@@ -113,8 +119,8 @@ Reader openAsItIs(const fs::path& path, std::optional<ScalarType> wanted, const 
     if (std::error_code ignored; extensionOf(file) == ".npy")
         return require(
             openNpy(std::make_unique<std::ifstream>(std::move(stream)), fs::file_size(file, ignored), file, wanted));
-    if (extensionOf(file) == ".npz") return require(openNpz(file, variableIn(path), wanted));
-    if (extensionOf(file) == ".mat") return require(readMat(file, variableIn(path)));
+    if (extensionOf(file) == ".npz") return openNpz(file, variableIn(path), wanted);
+    if (extensionOf(file) == ".mat") return readMat(file, variableIn(path));
     if (isImageFile(file)) {
         const std::size_t fields = options.cell ? options.cell->cellFields().size() : 0;
         return require(
@@ -192,6 +198,18 @@ Result<Reader> openDataFile(const fs::path& path, std::optional<ScalarType> want
     });
 }
 
+ArrayChoice arrayChoiceIn(const fs::path& path) {
+    const auto open = [&] {
+        try {
+            openAsItIs(path, std::nullopt, {});
+            return ArrayChoice{};
+        } catch (const SeveralArrays& several) {
+            return several.choice;
+        }
+    };
+    return attempt(open).value_or(ArrayChoice{});
+}
+
 Result<BufferInfo> describeDataFile(const fs::path& path, std::optional<ScalarType> wanted, const ReadOptions& options,
                                     Findings* findings) {
     constexpr std::size_t kRemembered = 64;
@@ -257,8 +275,10 @@ std::string chooseArray(const std::string& prefix, std::span<const std::string> 
         raise(Code::BadData, fmt::format("{} holds no {} that can be read.", whole, noun), "Save an array in it.",
               where);
     if (name.empty())
-        raise(Code::BadData, fmt::format("{} holds several {}s: {:.300}.", whole, noun, join(names, ", ")),
-              fmt::format("Name one, as in {}{}.", prefix, names.front()), where);
+        throw SeveralArrays(error(Code::BadData,
+                                  fmt::format("{} holds several {}s: {:.300}.", whole, noun, join(names, ", ")),
+                                  fmt::format("Name one, as in {}{}.", prefix, names.front()), where),
+                            {prefix, {names.begin(), names.end()}});
     raise(Code::BadData, fmt::format("{} has no {} {}.", whole, noun, name),
           fmt::format("Name one of: {:.300}.", join(names, ", ")), where);
 }

@@ -52,6 +52,16 @@ struct ReadOptions {
 /// where the options say so.
 Result<std::unique_ptr<DataReader>> openDataFile(const std::filesystem::path& path, std::optional<ScalarType> wanted,
                                                  const ReadOptions& options = {});
+
+/// A path that could mean several arrays is continued by one of `names`, after `prefix`.
+struct ArrayChoice {
+    std::string prefix; ///< Examples are "x.npz:" and "x.mat:STRUCT.".
+    std::vector<std::string> names;
+};
+
+/// Returns no names if the path means one array, or if the file cannot be read.
+ArrayChoice arrayChoiceIn(const std::filesystem::path& path);
+
 /// Remembers its answer until the file changes, since some formats must be read whole for it.
 /// The reader's warnings are added to `findings`.
 Result<BufferInfo> describeDataFile(const std::filesystem::path& path, std::optional<ScalarType> wanted,

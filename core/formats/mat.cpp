@@ -156,15 +156,12 @@ Bytes arranged(const BufferInfo& info, ScalarType type, Bytes given) {
 
 } // namespace
 
-Result<std::unique_ptr<DataReader>> readMat(const std::string& path, const std::string& variable) {
-    return attempt([&]() -> std::unique_ptr<DataReader> {
-        const BufferInfo info = read(path, variable, false).first;
-        return std::make_unique<MemoryReader>(info, [=] {
-            auto [now, bytes] = read(path, variable, true);
-            if (now != info)
-                raise(Code::BadData, fmt::format("{} has changed.", path), "Run the kernel again.", {path});
-            return std::move(bytes);
-        });
+std::unique_ptr<DataReader> readMat(const std::string& path, const std::string& variable) {
+    const BufferInfo info = read(path, variable, false).first;
+    return std::make_unique<MemoryReader>(info, [=] {
+        auto [now, bytes] = read(path, variable, true);
+        if (now != info) raise(Code::BadData, fmt::format("{} has changed.", path), "Run the kernel again.", {path});
+        return std::move(bytes);
     });
 }
 

@@ -5,8 +5,8 @@
 namespace wd {
 
 /// Opens one numeric or logical array of a MATLAB file, in its own column-major order. `variable` is "NAME" or
-/// "STRUCT.FIELD". A part may be left out where there is just one to choose from.
-Result<std::unique_ptr<DataReader>> readMat(const std::string& path, const std::string& variable);
+/// "STRUCT.FIELD". A part may be left out where there is just one to choose from. Throws a Failure.
+std::unique_ptr<DataReader> readMat(const std::string& path, const std::string& variable);
 
 /// A row-major buffer is rearranged, so that MATLAB's A(i, j) is its [i, j]; one of structs keeps its bytes, with
 /// each struct a column. Halves become singles. `variable` is made a valid name. Throws a Failure.

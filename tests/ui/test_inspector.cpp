@@ -1,3 +1,4 @@
+#include "os/process.h"
 #include "project/project_file.h"
 #include "support/paths.h"
 #include "ui/buffers/buffer_model.h"
@@ -9,6 +10,7 @@
 
 #include <QAbstractItemModelTester>
 #include <QClipboard>
+#include <QFileDialog>
 #include <QInputDialog>
 #include <QMenu>
 #include <QMessageBox>
@@ -83,11 +85,15 @@ Project savedProject(User& user) {
     return require(readProject(user.path("k.warpdesk")));
 }
 
-void expectExpression(User& user, const QString& expression) {
-    user.choose("against", "an expression");
-    user.find<QInputDialog>().setTextValue(expression);
+void answerInput(User& user, const QString& text) {
+    user.find<QInputDialog>().setTextValue(text);
     user.find<QInputDialog>().accept();
     QCoreApplication::sendPostedEvents(nullptr, QEvent::DeferredDelete);
+}
+
+void expectExpression(User& user, const QString& expression) {
+    user.choose("against", "an expression");
+    answerInput(user, expression);
     user.waitForBuild();
     user.waitForRun();
 }
@@ -259,6 +265,55 @@ private slots:
         QCOMPARE(parseNumber<double>(saved.expectations[2].relative), 1e-5);
     }
 
+    void offersTheArraysOfAFile() {
+        User user = openThirds("");
+        const auto made =
+            runProgram({"/usr/bin/python3", "-c",
+                        "import numpy as np, os, scipy.io, sys; os.chdir(sys.argv[1]); a = np.arange(64, dtype='f4');"
+                        "np.savez('two.npz', ramp=a, thirds=a / 3); scipy.io.savemat('s.mat', {'n': 1, 's': {'twice': "
+                        "2 * a, 'ramp': a}})",
+                        user.path("")});
+        QCOMPARE(made.text, "");
+        user.choose("ySource", "file");
+        for (const char* pattern : {"*.npz", "*.dat", "*.bmp", "*.pgm"})
+            QVERIFY(user.find<QFileDialog>().nameFilters().front().contains(pattern));
+        user.answerFileDialog("s.mat");
+        QCOMPARE(user.find<QInputDialog>().comboBoxItems(), (QStringList{"n", "s"}));
+        answerInput(user, "s");
+        QCOMPARE(user.find<QInputDialog>().comboBoxItems(), (QStringList{"twice", "ramp"}));
+        answerInput(user, "twice");
+        QTRY_COMPARE(user.find<QLineEdit>("y").text(), "s.mat:s.twice");
+        user.waitForBuild();
+        user.run();
+        user.choose("buffer", "y   ");
+        user.choose("against", "a file");
+        user.answerFileDialog("two.npz");
+        QCOMPARE(user.find<QInputDialog>().comboBoxItems(), (QStringList{"ramp", "thirds"}));
+        answerInput(user, "thirds");
+        waitForLabel(user, "difference", "✓ all 64 values agree");
+        user.choose("against", "Difference");
+        user.choose("stage", "Before");
+        QCOMPARE(user.cell(0, 5), "10");
+    }
+
+    void showsTheNotesOfReadersAndWriters() {
+        const std::string half = (QString("0,").repeated(31) + "0\n").repeated(16).toStdString();
+        User user({{"heat.cu", kHeat},
+                   {"t.dat", half + std::string(31, ',') + "\n" + half},
+                   {"heat.warpdesk", replaced(kHeatProject, "next = {", "next = { file = 't.dat',")}},
+                  {"heat.warpdesk"});
+        user.fill("repeat", "2");
+        waitForLabel(user, "launchProblem", "t.dat");
+        user.photograph("reader-warning");
+        user.run();
+        QCOMPARE(user.problemCodes(), "bad-data");
+        user.choose("buffer", "u   ");
+        user.click("saveBuffer");
+        user.answerFileDialog("u.png");
+        WD_VERIFY_CONTAINS(user.find<QMessageBox>().text().toStdString(), "0 as black and 20 as white");
+        user.photograph("scale");
+    }
+
     void showsATableOfStructs() {
         User user({{"k.cu", "struct P { float mass; short tag; double2 at; };\n"
                             "__global__ void k(P *p, int n) { int i = blockIdx.x * blockDim.x + threadIdx.x; if (i < "
@@ -334,6 +389,18 @@ private slots:
         QTRY_COMPARE(plot.points().size(), 64);
         QCOMPARE(std::accumulate(plot.points().begin(), plot.points().end(), QPointF()).y(), 1024.0);
         user.photograph("histogram");
+    }
+
+    void takesNoEarlierStepForThePreviousRun() {
+        User user({{"heat.cu", kHeat}, {"heat.warpdesk", kHeatProject}}, {"heat.warpdesk"});
+        user.run();
+        user.find<QSlider>("steps").setValue(1);
+        QTRY_COMPARE(user.cell(16, 16), "32");
+        user.run();
+        user.choose("against", "previous run");
+        waitForLabel(user, "difference", "No earlier run");
+        user.run();
+        waitForLabel(user, "difference", "= all 1024 values agree exactly");
     }
 
     void runsAsTheUserTypes() {

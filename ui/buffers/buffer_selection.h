@@ -34,6 +34,7 @@ struct RunBuffers {
     std::vector<Difference> differences; ///< A run that ended has one for each expectation.
     std::optional<Overlay> overlay;
     bool hasOutputs = false;
+    std::size_t plannedCount = 0; ///< The buffers after so many are not the project's, so they cannot be edited.
 };
 
 } // namespace wd::ui

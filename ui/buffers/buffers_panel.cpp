@@ -70,7 +70,7 @@ void BuffersPanel::showBeside(bool isShown) {
 
 void BuffersPanel::showReport(const RunReport& report) {
     m_run = {report.buffers, report.plan->expectations, report.differences, std::nullopt, report.hasOutputs};
-    m_plannedCount = report.buffers.size();
+    m_run.plannedCount = report.buffers.size();
     m_likeliestOutput = report.plan->likeliestOutput;
     m_outdated->hide();
     m_player->setEnabled(true);
@@ -112,7 +112,7 @@ void BuffersPanel::showFailure(BufferId id, std::uint64_t offsetBytes) {
 }
 
 void BuffersPanel::showExtraBuffers(std::vector<PlannedBuffer> buffers) {
-    m_run.buffers.resize(m_plannedCount);
+    m_run.buffers.resize(m_run.plannedCount);
     std::ranges::move(buffers, std::back_inserter(m_run.buffers));
     showBuffers();
 }

@@ -42,7 +42,6 @@ private:
 
     RunController& m_runs;
     RunBuffers m_run;
-    std::size_t m_plannedCount = 0;
     std::optional<BufferId> m_likeliestOutput;
     QStackedWidget* m_pages;
     QSplitter* m_splitter;

@@ -4,6 +4,7 @@
 #include "project/launch_form.h"
 #include "ui/common/qt_text.h"
 #include "ui/common/theme.h"
+#include "ui/shell/data_file_dialog.h"
 
 #include <QInputDialog>
 
@@ -198,7 +199,7 @@ void ComparisonBar::askForExpectation(bool isFile) {
         });
     };
     const QString title = tr("What %1 Should Hold").arg(toQt(m_buffer.label));
-    if (isFile) return askFilesToOpen(this, title, tr("Data (%1);;All files (*)").arg(kDataFilePatterns), expect);
+    if (isFile) return askForDataFile(this, title, expect);
     auto* dialog = new QInputDialog(this);
     dialog->setAttribute(Qt::WA_DeleteOnClose);
     dialog->setWindowTitle(title);

@@ -23,7 +23,9 @@ Inspector::Inspector(RunController& runs, const RunBuffers& run, QWidget* corner
     QToolButton* save =
         toolButton("saveBuffer", "save", {}, tr("Save the buffer as .npy, CSV, .mat, an image or raw bytes"));
     connect(save, &QToolButton::clicked, this, [this] {
-        if (buffer()) askToSaveBuffer(this, m_runs, *buffer(), stage(), std::bind_front(&Inspector::note, this));
+        if (buffer())
+            askToSaveBuffer(
+                this, m_runs, [this] { return buffer(); }, stage(), std::bind_front(&Inspector::note, this));
     });
     QHBoxLayout* firstRow = row({m_buffer, m_stage, m_form, m_comparison->list(), save});
     if (corner) firstRow->addWidget(corner);
@@ -142,7 +144,9 @@ void Inspector::refresh() {
     note({});
     m_picture = *selectionFor(Folding::Image);
     m_viewBar->adaptTo(m_picture, form());
-    m_table->model().setEditable(stage() == Stage::Input && buffer()->role != PlannedBuffer::Role::Expected);
+    m_table->model().setEditable(stage() == Stage::Input &&
+                                 m_buffer->currentIndex() < static_cast<int>(m_run.plannedCount) &&
+                                 buffer()->role != PlannedBuffer::Role::Expected);
     m_table->setSelection(*table);
     summarize();
 }

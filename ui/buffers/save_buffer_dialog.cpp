@@ -7,8 +7,8 @@
 
 namespace wd::ui {
 
-void askToSaveBuffer(QWidget* parent, RunController& runs, const PlannedBuffer& buffer, Stage stage,
-                     const std::function<void(const QString&)>& report) {
+void askToSaveBuffer(QWidget* parent, RunController& runs, const std::function<const PlannedBuffer*()>& shown,
+                     Stage stage, const std::function<void(const QString&)>& report) {
     const auto tr = [](const char* text) { return QFileDialog::tr(text); };
     auto* dialog = new QFileDialog(parent, tr("Save Buffer"));
     dialog->setAttribute(Qt::WA_DeleteOnClose);
@@ -17,17 +17,20 @@ void askToSaveBuffer(QWidget* parent, RunController& runs, const PlannedBuffer& 
     dialog->setNameFilters({tr("NumPy (*.npy)"), tr("CSV (*.csv)"), tr("MATLAB (*.mat)"), hdf5, tr("PNG (*.png)"),
                             tr("JPEG (*.jpg)"), tr("Raw bytes (*.bin)")});
     dialog->setDefaultSuffix("npy");
-    dialog->selectFile(toQt(buffer.label) + ".npy");
+    dialog->selectFile(toQt(shown()->label) + ".npy");
     QObject::connect(dialog, &QFileDialog::filterSelected, dialog,
                      [dialog](const QString& filter) { dialog->setDefaultSuffix(filter.section('.', -1).chopped(1)); });
     QObject::connect(dialog, &QFileDialog::fileSelected, parent, [=, &runs](const QString& path) {
+        if (!shown()) return;
         const MatVersion version = dialog->selectedNameFilter() == hdf5 ? MatVersion::V73 : MatVersion::V5;
         const bool isAsked = runs.inspect(
-            parent, [=](Player& player) { return player.save(buffer, stage, path.toStdString(), version); },
+            parent,
+            [=, buffer = *shown()](Player& player) { return player.save(buffer, stage, path.toStdString(), version); },
             [=](const Result<Findings>& outcome) {
                 if (!outcome) return showProblem(parent, outcome.error());
-                report(outcome->empty() ? tr("Saved %1.").arg(path)
-                                        : tr("Saved. %1").arg(toQt(outcome->front().message)));
+                report(tr("Saved %1.").arg(path));
+                for (const Finding& note : *outcome)
+                    messageBox(parent, QMessageBox::Information, toQt(note.message + "\n\n" + note.fix))->open();
             });
         if (!isAsked)
             showProblem(parent,

@@ -5,7 +5,8 @@
 namespace wd::ui {
 
 /// Asks for a file, saves the buffer in it in the background, and gives `report` a sentence for the user.
-void askToSaveBuffer(QWidget* parent, RunController& runs, const PlannedBuffer& buffer, Stage stage,
-                     const std::function<void(const QString&)>& report);
+/// `shown` is asked again for the buffer once the file is chosen, because a run may have ended in the meantime.
+void askToSaveBuffer(QWidget* parent, RunController& runs, const std::function<const PlannedBuffer*()>& shown,
+                     Stage stage, const std::function<void(const QString&)>& report);
 
 } // namespace wd::ui

@@ -4,6 +4,7 @@
 #include "ui/common/theme.h"
 #include "ui/common/widgets.h"
 #include "ui/session/build_model.h"
+#include "ui/shell/data_file_dialog.h"
 
 #include <QApplication>
 #include <QInputDialog>
@@ -102,11 +103,9 @@ void LaunchPanel::askToAdd(FormLine::Sort sort, const QString& title) {
 }
 
 void LaunchPanel::askForFile(const FormLine& line) {
-    askFilesToOpen(this, tr("Data for %1").arg(toQt(line.label)), tr("Data (%1);;All files (*)").arg(kDataFilePatterns),
-                   [this, line](const QString& path) {
-                       m_session.editDraft(
-                           [&](ProjectDraft& draft) { draft.useFile(line, path.toStdString(), *m_builds.build()); });
-                   });
+    askForDataFile(this, tr("Data for %1").arg(toQt(line.label)), [this, line](const QString& path) {
+        m_session.editDraft([&](ProjectDraft& draft) { draft.useFile(line, path.toStdString(), *m_builds.build()); });
+    });
 }
 
 void LaunchPanel::showProject() {
@@ -164,11 +163,12 @@ void LaunchPanel::showResults() {
     const Planning& planning = m_builds.planning();
     m_page->showResults(planning);
     const bool hasKernel = planning.plan || planning.plan.error().code != Code::NoEntries;
-    m_problem->setText(planning.plan ? QString()
-                       : hasKernel   ? toQt(planning.plan.error().message + " " + planning.plan.error().fix)
+    const auto sentences = [](const Finding& finding) { return finding.message + " " + finding.fix; };
+    m_problem->setText(planning.plan ? toQt(join(planning.plan->findings, "\n", sentences))
+                       : hasKernel   ? toQt(sentences(planning.plan.error()))
                                      : tr("The form follows the kernel, once there is one that compiles."));
-    m_problem->setVisible(!planning.plan);
-    setTextColour(m_problem, hasKernel ? theme().bad : theme().dim);
+    m_problem->setVisible(!m_problem->text().isEmpty());
+    setTextColour(m_problem, planning.plan ? theme().warning : hasKernel ? theme().bad : theme().dim);
 }
 
 } // namespace wd::ui
