@@ -48,7 +48,10 @@ void say(std::string_view what, int number) {
 
 /// The process that is to be killed: a window in which a number is raised, saved and run, for ever.
 [[noreturn]] void workUntilKilled(const fs::path& folder, bool withNvcc) {
+    // The User's own folder is not the product's, so it stays out of the folder that is checked for leftovers.
+    setTemporaryRoot(folder.parent_path());
     User user({}, {(folder / "work/k.warpdesk").c_str()}, folder / "settings");
+    setTemporaryRoot({});
     ui::Services& services = user.services();
     services.session.change(
         [&](Workspace& next) { next.options.backend = withNvcc ? Backend::Nvcc : Backend::Automatic; });
