@@ -12,6 +12,8 @@
 #include <QAbstractItemModelTester>
 #include <QComboBox>
 #include <QDialog>
+#include <QFileDialog>
+#include <QMessageBox>
 
 namespace fs = std::filesystem;
 using namespace wd;
@@ -181,6 +183,33 @@ private slots:
         user.find<QDialog>().reject();
         user.window().openFile(user.path("out/run_ripple.m").c_str());
         awaitText(user, "calls", "ripple, sound");
+    }
+
+    void asksBeforeReplacingTheUsersFiles() {
+        User user(std::vector<TextFile>{{"ripple_data.mat", "mine"}, {"notes.ptx", "mine"}, {"notes.npy", "mine"}});
+        // The file dialog's own question is the same for any file, and is not what is tested here.
+        const auto saveAs = [&](const char* file) {
+            user.find<QFileDialog>().setOption(QFileDialog::DontConfirmOverwrite);
+            user.answerFileDialog(file);
+        };
+        const auto consent = [&](const char* file) {
+            const auto isMine = [&] { return require(readTextFile(user.path(file))).text == "mine"; };
+            WD_VERIFY_CONTAINS(user.find<QMessageBox>().text().toStdString(), file);
+            QVERIFY(isMine());
+            user.click("replaceAnyway");
+            User::waitFor([&] { return !isMine(); }, file);
+            QCoreApplication::sendPostedEvents(nullptr, QEvent::DeferredDelete);
+        };
+        user.trigger("savePtx");
+        saveAs("notes.ptx");
+        consent("notes.ptx");
+        user.run();
+        user.click("saveBuffer");
+        saveAs("notes.npy");
+        consent("notes.npy");
+        user.trigger("export");
+        user.fill("folder", user.path("").c_str());
+        consent("ripple_data.mat");
     }
 
     void addsARemoteMachineAndRunsThere() {

@@ -127,8 +127,12 @@ private slots:
         user.answerFileDialog("class");
         User::waitFor([&] { return user.find<QAbstractButton>("saveGrades").isEnabled(); }, "the grades");
         QCOMPARE(user.label("gradeStatus"), "1 of 2 passed.");
+        std::filesystem::create_directory(user.path("out"));
+        require(writeFile(user.path("out/grades.csv"), "name,mark\n"));
         user.click("saveGrades");
         user.answerFileDialog("out");
+        QCOMPARE(require(readTextFile(user.path("out/grades.csv"))).text, "name,mark\n");
+        user.click("replaceAnyway");
         WD_VERIFY_CONTAINS(require(readTextFile(user.path("out/grades.csv"))).text, "\nb,failed");
     }
 

@@ -25,7 +25,8 @@ Inspector::Inspector(RunController& runs, const RunBuffers& run, QWidget* corner
     connect(save, &QToolButton::clicked, this, [this] {
         if (buffer())
             askToSaveBuffer(
-                this, m_runs, [this] { return buffer(); }, stage(), std::bind_front(&Inspector::note, this));
+                this, m_runs, m_run.buffers, [this] { return buffer(); }, stage(),
+                std::bind_front(&Inspector::note, this));
     });
     QHBoxLayout* firstRow = row({m_buffer, m_stage, m_form, m_comparison->list(), save});
     if (corner) firstRow->addWidget(corner);

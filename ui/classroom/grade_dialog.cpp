@@ -2,6 +2,7 @@
 
 #include "classroom/grade_files.h"
 #include "ui/classroom/checklist_view.h"
+#include "ui/common/guarded_write.h"
 #include "ui/common/qt_text.h"
 #include "ui/common/theme.h"
 #include "ui/common/widgets.h"
@@ -54,12 +55,7 @@ GradeDialog::GradeDialog(Project project, Exercise exercise, QWidget* parent)
         dialog->open();
     });
     connect(m_save, &QPushButton::clicked, this, [this] {
-        askForFolder(this, tr("Folder for the Grades"), [this](const QString& folder) {
-            if (const auto written = writeGrades(m_project, m_grades, folder.toStdString()))
-                m_status->setText(tr("Wrote %1, and the folder feedback beside it.").arg(toQt(written->front())));
-            else
-                showProblem(this, written.error());
-        });
+        askForFolder(this, tr("Folder for the Grades"), [this](const QString& folder) { save(folder, false); });
     });
     connect(m_table, &QTreeWidget::currentItemChanged, this, [this](QTreeWidgetItem* item) {
         const Grade* grade =
@@ -92,6 +88,13 @@ void GradeDialog::start(const QStringList& paths) {
         showBusy(false);
         if (!outcome) m_status->setText(toQt(outcome.error().message + " " + outcome.error().fix));
     });
+}
+
+void GradeDialog::save(const QString& folder, bool isForced) {
+    if (const auto written = writeGrades(m_project, m_grades, folder.toStdString(), isForced))
+        m_status->setText(tr("Wrote %1, and the folder feedback beside it.").arg(toQt(written->front())));
+    else
+        askToReplace(this, written.error(), [this, folder] { save(folder, true); });
 }
 
 void GradeDialog::showGrade(const Grade& grade, std::size_t total) {

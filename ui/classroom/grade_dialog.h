@@ -21,6 +21,7 @@ public:
 
 private:
     void start(const QStringList& paths);
+    void save(const QString& folder, bool isForced);
     void showGrade(const Grade& grade, std::size_t total);
     void showBusy(bool isBusy);
 

@@ -1,8 +1,10 @@
 #include "ui/export/export_dialog.h"
 
+#include "ui/common/guarded_write.h"
 #include "ui/common/qt_text.h"
 #include "ui/common/theme.h"
 #include "ui/common/widgets.h"
+#include "workbench/project_files.h"
 
 #include <QComboBox>
 #include <QDialogButtonBox>
@@ -60,7 +62,7 @@ ExportDialog::ExportDialog(Project project, std::vector<TextFile> texts, DeviceI
 
     connect(m_target, &QComboBox::currentIndexChanged, this, &ExportDialog::showTarget);
     connect(choose, &QToolButton::clicked, this, &ExportDialog::browse);
-    connect(m_export, &QPushButton::clicked, this, &ExportDialog::write);
+    connect(m_export, &QPushButton::clicked, this, [this] { write(false); });
     connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
     showTarget();
 }
@@ -79,14 +81,16 @@ void ExportDialog::browse() {
     dialog->open();
 }
 
-void ExportDialog::write() {
+void ExportDialog::write(bool isForced) {
     emit starting();
     m_export->setEnabled(false);
     m_answer->setText(tr("Running and writing…"));
     QString folder = m_folder->text().trimmed();
     if (folder.startsWith("~/")) folder.replace(0, 1, QDir::homePath());
-    const ExportRequest request{static_cast<ExportTarget>(m_target->currentIndex()), folder.toStdString(),
-                                m_launch->currentIndex()};
+    const ExportRequest request{static_cast<ExportTarget>(m_target->currentIndex()),
+                                folder.toStdString(),
+                                m_launch->currentIndex(),
+                                {filesOf(m_project), isForced}};
     const auto work = [this, request, project = m_project, texts = m_texts, device = m_device](const Job& job) {
         Player player;
         player.setWaitReport(
@@ -99,9 +103,16 @@ void ExportDialog::write() {
 void ExportDialog::showOutcome(const Result<ExportReport>& outcome) {
     m_export->setEnabled(true);
     setTextColour(m_answer, outcome ? QColor() : theme().bad);
-    m_answer->setText(outcome ? tr("Wrote %1.\n\nTo run it, in that folder:\n%2")
-                                    .arg(toQt(join(outcome->written, ", ", fileNameOf)), toQt(outcome->howToRun))
-                              : toQt(outcome.error().message + "\n\n" + outcome.error().fix));
+    if (outcome) {
+        m_answer->setText(tr("Wrote %1. It needs a GPU that runs %2 code. %3\n\nTo run it, in that folder:\n%4")
+                              .arg(toQt(join(outcome->written, ", ", fileNameOf)), toQt(outcome->target),
+                                   toQt(join(outcome->notes, " ", &Finding::message)), toQt(outcome->howToRun)));
+    } else if (WriteGuard::canForce(outcome.error())) {
+        m_answer->setText(tr("Nothing was written."));
+        askToReplace(this, outcome.error(), [this] { write(true); });
+    } else {
+        m_answer->setText(toQt(outcome.error().message + "\n\n" + outcome.error().fix));
+    }
 }
 
 } // namespace wd::ui

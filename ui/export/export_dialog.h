@@ -24,7 +24,7 @@ signals:
 private:
     void showTarget();
     void browse();
-    void write();
+    void write(bool isForced);
     void showOutcome(const Result<ExportReport>& outcome);
 
     Project m_project;

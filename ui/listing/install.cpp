@@ -1,4 +1,5 @@
 // The PTX, the SASS and the comparison of builds, linked by line to the sources.
+#include "ui/common/guarded_write.h"
 #include "ui/common/qt_text.h"
 #include "ui/common/widgets.h"
 #include "ui/listing/compare_panel.h"
@@ -6,6 +7,7 @@
 #include "ui/listing/ptx_panel.h"
 #include "ui/listing/sass_panel.h"
 #include "ui/shell/services.h"
+#include "workbench/project_files.h"
 
 #include <QSettings>
 
@@ -20,7 +22,9 @@ PtxPanel& addPtxPanel(Services& services) {
     QAction* save = services.actions.add({"file.save", "savePtx", tr("Save &PTX…"), "Ctrl+Shift+P"}, [&] {
         askFileToSave(&services.window, tr("Save PTX"), toQt(build->ptx.path), tr("PTX (*.ptx)"),
                       [&](const QString& path) {
-                          showIfFailed(&services.window, writeFile(path.toStdString(), build->ptx.text));
+                          WriteGuard guard;
+                          addFilesRead(guard.inputs, *build);
+                          writeGuarded(&services.window, guard, ptxOutput(path.toStdString()), build->ptx.text);
                       });
     });
     save->setEnabled(false);

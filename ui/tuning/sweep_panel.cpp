@@ -1,11 +1,13 @@
 #include "ui/tuning/sweep_panel.h"
 
+#include "ui/common/guarded_write.h"
 #include "ui/common/qt_text.h"
 #include "ui/common/theme.h"
 #include "ui/common/widgets.h"
 #include "ui/tuning/chart_view.h"
 #include "ui/tuning/figures_table.h"
 #include "ui/tuning/sweep_form.h"
+#include "workbench/project_files.h"
 
 #include <QComboBox>
 #include <QProgressBar>
@@ -231,8 +233,8 @@ void SweepPanel::apply() {
 
 void SweepPanel::save() {
     askFileToSave(this, tr("Save the Sweep"), "sweep.csv", tr("CSV (*.csv)"), [this](const QString& path) {
-        if (const Result<void> saved = writeFile(path.toStdString(), m_results.toCsv()); !saved)
-            showProblem(this, saved.error());
+        writeGuarded(this, {filesOf(m_session.project())}, tableOutput(path.toStdString(), m_results.csvHeader()),
+                     m_results.toCsv());
     });
 }
 

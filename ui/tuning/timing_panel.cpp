@@ -1,6 +1,7 @@
 #include "ui/tuning/timing_panel.h"
 
 #include "base/text.h"
+#include "ui/common/guarded_write.h"
 #include "ui/common/qt_text.h"
 #include "ui/common/theme.h"
 #include "ui/common/widgets.h"
@@ -160,8 +161,7 @@ void TimingPanel::showChart() {
 
 void TimingPanel::save() {
     askFileToSave(this, tr("Save the History"), "history.csv", tr("CSV (*.csv)"), [this](const QString& path) {
-        if (const Result<void> saved = writeFile(path.toStdString(), m_history.toCsv()); !saved)
-            showProblem(this, saved.error());
+        writeGuarded(this, {}, tableOutput(path.toStdString(), History::csvHeader()), m_history.toCsv());
     });
 }
 
