@@ -9,6 +9,7 @@
 #include <algorithm>
 #include <cerrno>
 #include <csignal>
+#include <cstdlib>
 #include <thread>
 #include <utility>
 
@@ -62,6 +63,7 @@ Channel Channel::serveStandardStreams() {
     Descriptor input(fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0));
     Descriptor output(fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0));
     dup2(STDERR_FILENO, STDOUT_FILENO);
+    std::atexit(abandonTemporaryFolders); // An idle server may see the end of its input before the thread does.
     std::thread([] {
         pollfd hangUp{STDIN_FILENO, POLLRDHUP, 0};
         while (poll(&hangUp, 1, -1) < 0) {

@@ -62,6 +62,24 @@ void removeTree(const fs::path& path) {
     }
 }
 
+/// Returns false where some process still holds a lock.
+bool removeUnlocked(const fs::path& folder) {
+    const std::string prefix = namePrefix();
+    bool isClear = true;
+    for (const fs::path& path : listFolder(folder)) {
+        const std::string name = fileNameOf(path);
+        if (!name.ends_with(".tmp") || !(name.starts_with(prefix) || name.starts_with("." + prefix))) continue;
+        const Descriptor file(open(path.c_str(), O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC));
+        struct stat status{};
+        if (fstat(file.number(), &status) != 0 || status.st_uid != geteuid()) continue;
+        if (flock(file.number(), LOCK_SH | LOCK_NB) == 0)
+            removeTree(path);
+        else
+            isClear = false;
+    }
+    return isClear;
+}
+
 void removeLeftoversOnce(const fs::path& folder) {
     std::unique_lock lock(registry().mutex);
     const bool isFirst = registry().swept.insert(folder).second;
@@ -126,16 +144,7 @@ bool DraftFile::commit() const {
 }
 
 void removeLeftovers(const fs::path& folder) {
-    const std::string prefix = namePrefix();
-    for (const fs::path& path : listFolder(folder)) {
-        const std::string name = fileNameOf(path);
-        if (!name.ends_with(".tmp") || !(name.starts_with(prefix) || name.starts_with("." + prefix))) continue;
-        const Descriptor file(open(path.c_str(), O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC));
-        struct stat status{};
-        if (fstat(file.number(), &status) == 0 && status.st_uid == geteuid() &&
-            flock(file.number(), LOCK_SH | LOCK_NB) == 0)
-            removeTree(path);
-    }
+    removeUnlocked(folder);
 }
 
 bool hasTemporaryFolders(int processId) {
@@ -147,7 +156,10 @@ bool hasTemporaryFolders(int processId) {
 void abandonTemporaryFolders() {
     registry().mutex.lock();
     std::ranges::for_each(registry().own, removeTree);
-    removeLeftovers();
+    // A sibling that has just been killed keeps its locks until the system has freed its memory.
+    constexpr int kTries = 25;
+    for (int tries = 0; tries < kTries && !removeUnlocked(temporaryRoot()); ++tries)
+        std::this_thread::sleep_for(std::chrono::milliseconds(20));
 }
 
 } // namespace wd
