@@ -11,6 +11,9 @@
 #include <QJsonObject>
 #include <QRegularExpression>
 
+#include <sys/syscall.h>
+#include <unistd.h>
+
 #include <future>
 
 using namespace wd;
@@ -88,6 +91,11 @@ std::map<std::string, std::string> junkFrom(const std::string& source) {
             {"bytes", answer(QString(params).replace(pointer, "char *\\1"), thread + ones)},
             {"zeroing", answer(params, thread + zeroing)},
             {"nothing", ""}};
+}
+
+bool hasLandlock() {
+    constexpr int kAskVersion = 1;
+    return syscall(SYS_landlock_create_ruleset, nullptr, 0, kAskVersion) > 0;
 }
 
 /// A teacher's folder, with the right answer as its source.
@@ -243,8 +251,7 @@ private slots:
     }
     void aCompileReadsOnlyItsOwnFiles() {
         QFETCH(QString, backend);
-        if (backend == "nvcc" &&
-            !(hasNvcc() && std::async(std::launch::async, [] { return restrictReadsTo({}); }).get()))
+        if (backend == "nvcc" && !(hasNvcc() && hasLandlock()))
             QSKIP("There is no nvcc, or the system cannot confine it.");
         const Course course("[compile]\nbackend = '" + backend.toStdString() + "'\n");
         const std::string solution = course.write("teacher/twice.cu", kRight + "#warning secret\n");
