@@ -12,8 +12,6 @@ file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.cpp)
 add_executable(warpdesk-cli ${cli_sources})
 target_link_libraries(warpdesk-cli PRIVATE wd_classroom wd_tuning CLI11::CLI11 nlohmann_json::nlohmann_json)
 target_include_directories(warpdesk-cli PRIVATE .)
-# Parsing flags and printing JSON are slow to optimise, and gain nothing by it.
-target_compile_options(warpdesk-cli PRIVATE -O0)
 add_custom_command(TARGET warpdesk-cli POST_BUILD COMMAND warpdesk-cli man > ${PROJECT_BINARY_DIR}/warpdesk-cli.1)
 
 add_custom_target(programs DEPENDS warpdesk-cli warpdesk-worker)

@@ -1,14 +1,21 @@
-# cmake -DFOLDER=PATH -DALLOWED=a,b -P CheckIncludes.cmake: fails where a file in FOLDER includes a header from a folder
-# of ui/ that is not allowed.
+# cmake -DFOLDER=PATH -DALLOWED=a,b -P CheckIncludes.cmake fails if a file below FOLDER includes a header that it may not.
+# Of the folders beside FOLDER, only the allowed ones may be used. Only core/os may use the system's own headers.
 cmake_minimum_required(VERSION 3.25)
 string(REPLACE "," ";" allowed ${ALLOWED})
-file(GLOB files ${FOLDER}/*.cpp ${FOLDER}/*.h)
+# A header of ui/ is named with that prefix, and one of core/ without any.
+set(prefix "")
+if(FOLDER MATCHES "/ui/[^/]+$")
+    set(prefix "ui/")
+endif()
+set(system_headers "sys/.*|linux/.*|csignal|(dirent|dlfcn|fcntl|poll|pthread|pwd|sched|signal|spawn|unistd|windows)\\.h")
+file(GLOB_RECURSE files ${FOLDER}/*.cpp ${FOLDER}/*.h)
 foreach(file IN LISTS files)
-    file(STRINGS ${file} includes REGEX "^ *# *include *[\"<](ui|\\.\\.)/")
+    file(STRINGS ${file} includes REGEX "^ *# *include")
     foreach(include IN LISTS includes)
-        string(REGEX MATCH "/([^/]+)/" match ${include})
-        if(NOT CMAKE_MATCH_1 IN_LIST allowed)
-            message(SEND_ERROR "${file} has ${include}, but may only include from these folders of ui/: ${ALLOWED}")
+        if(include MATCHES "<(${system_headers})>" AND NOT FOLDER MATCHES "/core/os$")
+            message(SEND_ERROR "${file} has ${include}, but every system call belongs in core/os.")
+        elseif(include MATCHES "\"(${prefix}|\\.\\./)([^/]+)/" AND NOT CMAKE_MATCH_2 IN_LIST allowed)
+            message(SEND_ERROR "${file} has ${include}, but may only include from these folders: ${ALLOWED}")
         endif()
     endforeach()
 endforeach()

@@ -22,3 +22,15 @@ function(warpdesk_embed target folder function)
     configure_file(${PROJECT_SOURCE_DIR}/cmake/embedded.cpp.in ${function}.cpp @ONLY)
     target_sources(${target} PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/${function}.cpp)
 endfunction()
+
+# warpdesk_check_includes(FOLDER ALLOWED...): makes the build fail if FOLDER includes from a folder beside it that is not
+# allowed. The check runs when the file FOLDER.includes is built.
+function(warpdesk_check_includes folder)
+    file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp ${folder}/*.h)
+    string(JOIN "," allowed ${ARGN})
+    set(check ${PROJECT_SOURCE_DIR}/cmake/CheckIncludes.cmake)
+    add_custom_command(OUTPUT ${folder}.includes DEPENDS ${sources} ${check} VERBATIM
+        COMMAND ${CMAKE_COMMAND} -DFOLDER=${CMAKE_CURRENT_SOURCE_DIR}/${folder} -DALLOWED=${allowed} -P ${check}
+        COMMAND ${CMAKE_COMMAND} -E touch ${folder}.includes
+        COMMENT "Checking the includes of ${folder}")
+endfunction()

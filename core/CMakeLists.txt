@@ -1,11 +1,20 @@
-# Each folder is a library that links only to those before it. warpdesk-worker needs no more than the first list.
-foreach(folder base os expression ptx buffers device sim worker)
-    add_subdirectory(${folder})
-endforeach()
-if(NOT WARPDESK_CLIENTS)
-    return()
+# Each folder is a library that may use only those before it. warpdesk-worker needs no more than the first list.
+set(folders base os expression ptx buffers device sim worker)
+if(WARPDESK_CLIENTS)
+    list(APPEND folders formats compiler source listing signature launch project player export workbench tuning classroom)
 endif()
-foreach(folder formats compiler source listing signature compiler/service launch project player export workbench
-        tuning classroom)
+
+set(allowed "")
+foreach(folder IN LISTS folders)
     add_subdirectory(${folder})
+    list(APPEND allowed ${folder})
+    if(folder STREQUAL compiler)
+        # Its service makes a whole build, for which it also reads sources and compares signatures.
+        add_subdirectory(compiler/service)
+        warpdesk_check_includes(compiler ${allowed} source listing signature)
+    else()
+        warpdesk_check_includes(${folder} ${allowed})
+    endif()
 endforeach()
+list(TRANSFORM folders APPEND .includes)
+add_custom_target(check_includes ALL DEPENDS ${folders})

@@ -3,12 +3,7 @@
 function(warpdesk_ui_library name)
     set(target wd_ui_${name})
     file(GLOB sources CONFIGURE_DEPENDS ${name}/*.cpp ${name}/*.h)
-    string(JOIN "," allowed ${name} ${ARGN})
-    set(check ${PROJECT_SOURCE_DIR}/cmake/CheckIncludes.cmake)
-    add_custom_command(OUTPUT ${name}.includes DEPENDS ${sources} ${check} VERBATIM
-        COMMAND ${CMAKE_COMMAND} -DFOLDER=${CMAKE_CURRENT_SOURCE_DIR}/${name} -DALLOWED=${allowed} -P ${check}
-        COMMAND ${CMAKE_COMMAND} -E touch ${name}.includes
-        COMMENT "Checking the includes of ui/${name}")
+    warpdesk_check_includes(${name} ${name} ${ARGN})
     # Naming moc's output here lets a unity build compile it with the sources, so that headers are read only once.
     set(moc_output ${CMAKE_CURRENT_BINARY_DIR}/${target}_autogen/mocs_compilation.cpp)
     set_source_files_properties(${moc_output} PROPERTIES GENERATED ON SKIP_AUTOGEN ON)

@@ -79,12 +79,12 @@ void collectBuffers(Report& report, const RunReport& run, Player& session, const
     for (const PlannedBuffer& buffer : run.buffers) {
         if (buffer.role == PlannedBuffer::Role::Expected) continue;
         if (buffer.role == PlannedBuffer::Role::Variable && !namesProject(options) && !options.guess) continue;
-        report.buffers.push_back({buffer, require(session.summarize(buffer.id, Stage::Output))});
+        report.buffers.push_back({buffer, require(session.buffers().summarize(buffer.id, Stage::Output))});
         const fs::path path = outputPathOf(buffer, options);
         if (path.empty()) continue;
         append(report.findings,
-               require(session.save(buffer, Stage::Output, path,
-                                    options.outputFormat == "mat73" ? MatVersion::V73 : MatVersion::V5)));
+               require(session.buffers().save(buffer, Stage::Output, path,
+                                              options.outputFormat == "mat73" ? MatVersion::V73 : MatVersion::V5)));
         report.written.push_back(path.string());
     }
 }

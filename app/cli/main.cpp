@@ -1,8 +1,8 @@
 #include "cli/commands.h"
 #include "cli/self_description.h"
-#include "compiler/command_text.h"
 #include "compiler/service/build_service.h"
 #include "compiler/versions.h"
+#include "os/command_text.h"
 #include "os/wsl.h"
 
 #include <CLI/CLI.hpp>

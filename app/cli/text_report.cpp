@@ -1,6 +1,6 @@
 #include "cli/report.h"
 
-#include "compiler/command_text.h"
+#include "os/command_text.h"
 
 namespace wd::cli {
 namespace {

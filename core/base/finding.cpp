@@ -39,6 +39,7 @@ std::string_view nameOf(Code code) {
     case Code::ArgType: return "arg-type";
     case Code::ArgRange: return "arg-range";
     case Code::BadData: return "bad-data";
+    case Code::DataLayout: return "data-layout";
     case Code::BadProject: return "bad-project";
     case Code::NeedsConsent: return "needs-consent";
     case Code::Expectation: return "expectation";

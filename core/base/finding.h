@@ -44,6 +44,7 @@ enum class Code : std::uint8_t {
     ArgType,
     ArgRange,
     BadData,
+    DataLayout,
     BadProject,
     NeedsConsent,
     Expectation,

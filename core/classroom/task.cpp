@@ -103,7 +103,7 @@ void Task::learnValues(double timeoutSeconds, Player& session, const std::stop_t
     const auto read = [&](FixedValues& values) {
         const PlannedBuffer& buffer = *std::ranges::find(m_plan.buffers, values.label, &PlannedBuffer::label);
         values.info = buffer.info;
-        values.bytes = require(session.read(buffer.id, Stage::Output, 0, buffer.info.sizeBytes()));
+        values.bytes = require(session.buffers().read(buffer.id, Stage::Output, 0, buffer.info.sizeBytes()));
     };
     for (auto& [expectation, values] : m_expected) read(values);
     std::ranges::for_each(m_keptInputs, read);

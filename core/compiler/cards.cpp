@@ -1,8 +1,8 @@
 #include "compiler/cards.h"
 
 #include "base/text.h"
-#include "compiler/command_text.h"
 #include "compiler/versions.h"
+#include "os/command_text.h"
 
 namespace wd {
 namespace {

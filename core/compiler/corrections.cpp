@@ -2,8 +2,8 @@
 
 #include "base/text.h"
 #include "compiler/cards.h"
-#include "compiler/command_text.h"
 #include "compiler/versions.h"
+#include "os/command_text.h"
 #include "ptx/mangled_name.h"
 
 #include <climits>

@@ -1,9 +1,9 @@
 #include "compiler/explain.h"
 
 #include "base/text.h"
-#include "compiler/command_text.h"
 #include "compiler/compiler_log.h"
 #include "compiler/known_errors.h"
+#include "os/command_text.h"
 
 #include <algorithm>
 

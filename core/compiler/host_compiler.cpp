@@ -1,9 +1,9 @@
 #include "compiler/host_compiler.h"
 
 #include "base/text.h"
-#include "compiler/command_text.h"
 #include "compiler/staging.h"
 #include "compiler/versions.h"
+#include "os/command_text.h"
 
 namespace fs = std::filesystem;
 

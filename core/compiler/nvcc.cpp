@@ -4,11 +4,11 @@
 #include "compiler/nvcc.h"
 
 #include "base/text.h"
-#include "compiler/command_text.h"
 #include "compiler/compiler_log.h"
 #include "compiler/host_compiler.h"
 #include "compiler/staging.h"
 #include "compiler/versions.h"
+#include "os/command_text.h"
 
 namespace fs = std::filesystem;
 

@@ -1,7 +1,7 @@
 #include "compiler/pasted_command.h"
 
 #include "base/text.h"
-#include "compiler/command_text.h"
+#include "os/command_text.h"
 #include "os/files.h"
 
 #include <algorithm>

@@ -1,8 +1,8 @@
 #include "export/bundle.h"
 
 #include "base/text.h"
-#include "compiler/command_text.h"
 #include "export/private_paths.h"
+#include "os/command_text.h"
 #include "ptx/mangled_name.h"
 #include "ptx/parser.h"
 

@@ -1,6 +1,6 @@
 #include "base/text.h"
-#include "compiler/command_text.h"
 #include "export/matlab_data.h"
+#include "os/command_text.h"
 #include "signature/matlab_rules.h"
 
 namespace wd::exporting {

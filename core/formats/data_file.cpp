@@ -245,7 +245,8 @@ Result<Findings> writeDataFile(const fs::path& path, const BufferInfo& info, con
     Findings notes;
     const auto note = [&](const std::string& what, std::string fix) {
         if (!what.empty())
-            notes.push_back({Code::BadData, Severity::Note, fmt::format("{} {}", file.string(), what), std::move(fix)});
+            notes.push_back(
+                {Code::DataLayout, Severity::Note, fmt::format("{} {}", file.string(), what), std::move(fix)});
     };
     if (extension == ".npy" && info.type == ScalarType::BF16)
         note("holds the bits of bfloat16 values as uint16, because NumPy has no such type.",

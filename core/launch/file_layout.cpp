@@ -118,7 +118,7 @@ BufferInfo withOrder(BufferInfo info, bool columnMajor) {
 }
 
 Finding layoutNote(std::string message, std::string fix, Location where) {
-    return {Code::BadData, Severity::Note, std::move(message), std::move(fix), std::move(where)};
+    return {Code::DataLayout, Severity::Note, std::move(message), std::move(fix), std::move(where)};
 }
 
 } // namespace wd

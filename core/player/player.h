@@ -50,11 +50,6 @@ public:
     Result<DebugView> debug(const DebugCommand& command, const std::stop_token& interruption = {},
                             const std::stop_token& stop = {});
 
-    template <class Message> auto inspect(Message message) { return m_buffers.inspect(std::move(message)); }
-    template <class... A> auto read(A... arguments) { return m_buffers.read(arguments...); }
-    template <class... A> auto summarize(A... arguments) { return m_buffers.summarize(arguments...); }
-    template <class... A> auto save(const A&... arguments) { return m_buffers.save(arguments...); }
-
 private:
     struct Checkpoint {
         SnapshotId snapshot = 0;

@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "launch/cell_layout.h"
+#include "launch/file_layout.h"
 
 #include <set>
 
@@ -40,10 +41,15 @@ BufferInfo describeContents(const BufferRecipe& recipe, const CType& type) {
     return info;
 }
 
-Bytes readContents(const BufferRecipe& recipe, const CType& type) {
+/// A file's array is laid out as the type is declared, so that their indices agree.
+Bytes readContents(const BufferRecipe& recipe, const CType& type, Findings& notes) {
     const BufferInfo info = describeContents(recipe, type);
-    if (const auto* file = std::get_if<FileBuffer>(&recipe))
-        return require(require(openDataFile(file->path, info.type, file->options))->read(info.sizeBytes()));
+    if (const auto* file = std::get_if<FileBuffer>(&recipe)) {
+        require(describeDataFile(file->path, info.type, {}, &notes));
+        const FileLayout layout = layOutFileLike(file->path, info, layOutBuffer(type, {}).value_or(info));
+        append(notes, layout.findings);
+        return require(require(openDataFile(file->path, info.type, {.view = layout.view}))->read(info.sizeBytes()));
+    }
     Bytes bytes(info.sizeBytes());
     generate(std::get<GeneratedBuffer>(recipe).fill, info, 0, bytes);
     return bytes;
@@ -76,7 +82,7 @@ auto labelled(const std::string& name, const auto& work) {
 
 class FlagTranslator {
 public:
-    explicit FlagTranslator(std::span<const Symbol> symbols) : m_symbols(symbols) {}
+    FlagTranslator(std::span<const Symbol> symbols, Findings& notes) : m_symbols(symbols), m_notes(notes) {}
 
     Project translate(const LaunchFlags& flags, const KernelSignature& kernel) {
         std::vector<CField> params = kernel.launchParams();
@@ -125,7 +131,7 @@ private:
             whole.contents.seed = "0";
             // A project's fill covers all of a variable, so a shorter one is written out below.
             if (!generated || info.sizeBytes() == symbol.type.sizeBytes) return whole;
-            value = valueFrom(readContents(*recipe, symbol.type), symbol.type);
+            value = valueFrom(readContents(*recipe, symbol.type, m_notes), symbol.type);
         }
         const PackedValue packed =
             require(packValue(withoutRecipes(std::move(value), symbol.type, symbol.name), {symbol.name, symbol.type}));
@@ -167,7 +173,7 @@ private:
         }
         const auto* recipe = std::get_if<BufferRecipe>(&value.is);
         if (recipe && type.kind == Kind::Array)
-            return valueFrom(labelled(name, [&] { return readContents(*recipe, type); }), type);
+            return valueFrom(labelled(name, [&] { return readContents(*recipe, type, m_notes); }), type);
         if (!recipe || type.kind != Kind::Pointer) return value;
 
         const auto id = static_cast<BufferId>(m_project.buffers.size());
@@ -190,17 +196,19 @@ private:
     }
 
     std::span<const Symbol> m_symbols;
+    Findings& m_notes;
     std::set<std::string> m_variableNames;
     Project m_project;
 };
 
 } // namespace
 
-Result<Project> projectFor(const LaunchFlags& flags, const KernelSignature& kernel, std::span<const Symbol> symbols) {
+Result<Project> projectFor(const LaunchFlags& flags, const KernelSignature& kernel, std::span<const Symbol> symbols,
+                           Findings& notes) {
     return attempt([&] {
         for (const Finding& finding : findingsOf(kernel))
             if (finding.severity == Severity::Error) throw Failure(finding);
-        return FlagTranslator(symbols).translate(flags, kernel);
+        return FlagTranslator(symbols, notes).translate(flags, kernel);
     });
 }
 

@@ -16,6 +16,8 @@ struct LaunchFlags {
 constexpr char kNameMark = '\'';
 
 /// Returns the project that makes this launch of the kernel. Each buffer takes the name of its parameter.
-Result<Project> projectFor(const LaunchFlags& flags, const KernelSignature& kernel, std::span<const Symbol> symbols);
+/// An array that is passed by value is read at once, and what the user should know of that is added to `notes`.
+Result<Project> projectFor(const LaunchFlags& flags, const KernelSignature& kernel, std::span<const Symbol> symbols,
+                           Findings& notes);
 
 } // namespace wd

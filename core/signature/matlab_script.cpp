@@ -1,7 +1,7 @@
 #include "signature/matlab_script.h"
 
 #include "base/text.h"
-#include "compiler/command_text.h"
+#include "os/command_text.h"
 
 #include <algorithm>
 #include <map>

@@ -123,8 +123,8 @@ private:
         const RunReport run = m_session.run(require(planLaunch(launch, build, timed)), device, m_stop);
         if (!note(run.findings) || !run.times) return;
 
-        const Statistics copied = require(m_session.summarize(run.buffers[0].id, Stage::Output));
-        const Statistics given = require(m_session.summarize(run.buffers[1].id, Stage::Input));
+        const Statistics copied = require(m_session.buffers().summarize(run.buffers[0].id, Stage::Output));
+        const Statistics given = require(m_session.buffers().summarize(run.buffers[1].id, Stage::Input));
         if (copied.mean != given.mean || copied.maximum != given.maximum)
             raise(Code::DeviceError, fmt::format("A kernel that copies a buffer gave wrong values on {}.", device.name),
                   "Install the driver again, and test the card's memory.");

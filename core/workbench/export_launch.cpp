@@ -105,7 +105,7 @@ Result<ExportReport> exportLaunch(RunPlan plan, const Build& build, const Device
         const auto sourceFor = [&](BufferId id, Stage stage) -> ChunkSource {
             return [&session, &stop, id, stage](std::uint64_t offsetBytes, std::uint64_t sizeBytes) -> Result<Bytes> {
                 if (stop.stop_requested()) return fail({Code::Stopped, Severity::Note, "Stopped."});
-                return session.read(id, stage, offsetBytes, sizeBytes);
+                return session.buffers().read(id, stage, offsetBytes, sizeBytes);
             };
         };
         const TemporaryFolder spool;

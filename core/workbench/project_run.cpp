@@ -49,12 +49,14 @@ Result<RunPlan> planLaunch(const LaunchFlags& flags, const Build& build, const R
     return attempt([&] {
         const KernelSignature* kernel = build.chosenKernel();
         if (!kernel) raise(Code::NoEntries, "There is no kernel to run.", "Correct the errors in the source first.");
-        const Project project = require(projectFor(flags, *kernel, build.symbols));
+        Findings notes;
+        const Project project = require(projectFor(flags, *kernel, build.symbols, notes));
         // The other variables keep their compiled values, and nobody looks at them.
         std::vector<Symbol> given;
         for (const ProjectBuffer& variable : project.symbols)
             given.push_back(*require(findSymbol(variable.name, build.symbols)));
         RunPlan plan = require(planRun(project, {build.ptx, build.kernels, given, build.instances}).plan);
+        append(plan.findings, notes);
         for (PlannedBuffer& buffer : plan.buffers) std::erase(buffer.label, kNameMark);
         plan.options = options;
         return plan;

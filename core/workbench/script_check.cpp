@@ -1,7 +1,7 @@
 #include "workbench/script_check.h"
 
 #include "base/text.h"
-#include "compiler/command_text.h"
+#include "os/command_text.h"
 #include "signature/matlab_script.h"
 
 namespace fs = std::filesystem;

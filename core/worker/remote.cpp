@@ -1,7 +1,7 @@
 #include "worker/remote.h"
 
 #include "base/text.h"
-#include "compiler/command_text.h"
+#include "os/command_text.h"
 #include "worker/worker_start.h"
 
 namespace wd::remote {

@@ -55,7 +55,7 @@ int main() {
         buildMs.push_back(millisecondsSince(start));
         const RunReport run = session.run(require(planRun(project, moduleOf(build)).plan), gpu);
         if (!run.findings.empty()) throw Failure(run.findings.front());
-        require(session.read(0, Stage::Output, 0, 4096));
+        require(session.buffers().read(0, Stage::Output, 0, 4096));
         oursMs.push_back(millisecondsSince(start));
 
         cupy.channel().send(editedSource());

@@ -105,7 +105,7 @@ private slots:
                                kill(session(), SIGKILL);
                            }),
                            "The connection was lost to lab");
-        WD_VERIFY_CONTAINS(m_bench.session.read(0, Stage::Output, 0, 4).error().message, "has ended");
+        WD_VERIFY_CONTAINS(m_bench.session.buffers().read(0, Stage::Output, 0, 4).error().message, "has ended");
         verifyRuns();
     }
 

@@ -196,7 +196,7 @@ void BufferTable::copy() {
     m_runs.inspect(
         this,
         [request, notation = m_model->notation(), mark = QLocale().decimalPoint() == "," ? ',' : '.'](Player& player) {
-            return player.inspect(request).map([&](const std::vector<TableCell>& cells) {
+            return player.buffers().inspect(request).map([&](const std::vector<TableCell>& cells) {
                 return toQt(tabulated(cells, request.area.width, notation, mark));
             });
         },

@@ -157,8 +157,9 @@ void Inspector::summarize() {
     m_runs.inspect(
         this,
         [selection = m_picture](Player& player) {
-            return std::pair(player.inspect(worker::Summarize{selection.of.buffer, selection.plane}),
-                             selection.isDifference ? player.inspect(worker::Compare{selection.of}) : Difference{});
+            return std::pair(player.buffers().inspect(worker::Summarize{selection.of.buffer, selection.plane}),
+                             selection.isDifference ? player.buffers().inspect(worker::Compare{selection.of})
+                                                    : Difference{});
         },
         [this, revision = ++m_revision](const std::pair<Result<Statistics>, Result<Difference>>& summary) {
             if (revision != m_revision) return;

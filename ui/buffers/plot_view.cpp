@@ -132,7 +132,7 @@ void PlotView::fetchLine() {
         const auto read = [&](Reduction reduction) {
             worker::ReadTile bound = request;
             bound.reduction = reduction;
-            return player.inspect(bound).value_or(Tile{});
+            return player.buffers().inspect(bound).value_or(Tile{});
         };
         return std::pair(read(Reduction::Minimum), read(Reduction::Maximum));
     };

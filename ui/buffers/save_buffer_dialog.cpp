@@ -18,7 +18,7 @@ void saveBuffer(QWidget* parent, RunController& runs, const WriteGuard& guard,
         parent,
         [=, buffer = *shown()](Player& player) {
             return guard.check(bufferOutput(path.toStdString(), buffer.info)).and_then([&] {
-                return player.save(buffer, stage, path.toStdString(), version);
+                return player.buffers().save(buffer, stage, path.toStdString(), version);
             });
         },
         [=, &runs](const Result<Findings>& outcome) {

@@ -51,7 +51,7 @@ public:
 
     /// Does the same with one request to the worker.
     template <class Message, class Done> void ask(QObject* context, const Message& message, const Done& done) {
-        inspect(context, [message](Player& player) { return player.inspect(message); }, done);
+        inspect(context, [message](Player& player) { return player.buffers().inspect(message); }, done);
     }
 
 signals:

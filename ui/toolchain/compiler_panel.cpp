@@ -1,6 +1,6 @@
 #include "ui/toolchain/compiler_panel.h"
 
-#include "compiler/command_text.h"
+#include "os/command_text.h"
 #include "ui/common/qt_text.h"
 #include "ui/common/theme.h"
 #include "ui/common/widgets.h"

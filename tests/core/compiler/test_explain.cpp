@@ -1,7 +1,7 @@
-#include "compiler/command_text.h"
 #include "compiler/explain.h"
 #include "compiler/known_errors.h"
 #include "explain_cases.h"
+#include "os/command_text.h"
 #include "support/checks.h"
 #include "support/installed.h"
 #include "support/paths.h"

@@ -1,5 +1,5 @@
-#include "compiler/command_text.h"
 #include "compiler/toolkit.h"
+#include "os/command_text.h"
 #include "ptx/parser.h"
 #include "support/checks.h"
 #include "support/installed.h"

@@ -2,8 +2,8 @@
 
 #include "compiler/build_for.h"
 #include "compiler/cards.h"
-#include "compiler/command_text.h"
 #include "compiler/service/build_service.h"
+#include "os/command_text.h"
 #include "support/checks.h"
 #include "support/installed.h"
 #include "workbench/doctor.h"

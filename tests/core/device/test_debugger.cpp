@@ -48,7 +48,8 @@ class TestDebugger : public QObject {
         return *found;
     }
     template <class T> T valueIn(BufferId id, std::uint64_t index) {
-        return loadAs<T>(require(m_bench.session.read(id, Stage::Output, index * sizeof(T), sizeof(T))).data());
+        return loadAs<T>(
+            require(m_bench.session.buffers().read(id, Stage::Output, index * sizeof(T), sizeof(T))).data());
     }
 
 private slots:

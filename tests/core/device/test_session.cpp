@@ -99,7 +99,7 @@ private slots:
         };
         WD_COMPARE_CODES(run("1").findings, "device-error");
         WD_COMPARE_CODES(run("0").findings, "");
-        QCOMPARE(require(session.summarize(0, Stage::Output)).maximum, 3.0);
+        QCOMPARE(require(session.buffers().summarize(0, Stage::Output)).maximum, 3.0);
     }
 
     void endsAWorkerThatGetsADamagedMessage() {

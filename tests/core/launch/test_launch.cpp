@@ -69,6 +69,21 @@ private slots:
         QCOMPARE(m_bench.values<int>(0), std::vector{2});
     }
 
+    void passesAnArrayByItsIndices() {
+        const TemporaryFolder folder;
+        const std::string path = folder.path() / "m.npy";
+        const std::array<int, 6> byColumns{1, 4, 2, 5, 3, 6};
+        require(writeDataFile(path, {ScalarType::I32, {2, 3}, true}, [&](std::uint64_t offset, std::uint64_t size) {
+            const auto bytes = std::as_bytes(std::span(byColumns)).subspan(offset, size);
+            return Bytes(bytes.begin(), bytes.end());
+        }));
+        const RunReport report = m_bench.run(
+            "struct M { int a[2][3]; }; __global__ void k(int *o, M m) { o[0] = m.a[0][1]; o[1] = m.a[1][0]; }",
+            {.arguments = {"zeros:i32:2", "{@" + path + "}"}});
+        QVERIFY2(!hasErrors(report.findings), textOf(report.findings).c_str());
+        QCOMPARE(m_bench.values<int>(0), (std::vector{2, 4}));
+    }
+
     void refusesValuesThatDoNotFit() {
         const Build build =
             m_bench.build("__constant__ float w[2]; __global__ void k(float4 *p, int2 v) { p->x = w[v.x]; }");

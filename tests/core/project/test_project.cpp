@@ -52,7 +52,7 @@ class TestProject : public QObject {
     template <class T>
     std::vector<T> values(const ProjectRun& done, const std::string& name, Stage stage = Stage::Output) {
         const PlannedBuffer& buffer = *std::ranges::find(done.report.value().buffers, name, &PlannedBuffer::label);
-        const Bytes bytes = require(m_bench.session.read(buffer.id, stage, 0, buffer.info.sizeBytes()));
+        const Bytes bytes = require(m_bench.session.buffers().read(buffer.id, stage, 0, buffer.info.sizeBytes()));
         std::vector<T> typed(bytes.size() / sizeof(T));
         std::memcpy(typed.data(), bytes.data(), bytes.size());
         return typed;

@@ -71,7 +71,8 @@ class TestProjectData : public QObject {
     /// Returns the buffer's elements in the order of memory: "2x3 by columns: 0 3 1 4 2 5".
     std::string memoryOf(const std::string& name) {
         const BufferInfo& info = buffer(name).info;
-        const Bytes bytes = require(m_bench.session.read(buffer(name).id, Stage::Output, 0, info.sizeBytes()));
+        const Bytes bytes =
+            require(m_bench.session.buffers().read(buffer(name).id, Stage::Output, 0, info.sizeBytes()));
         std::string text = std::string(split(toText(info), ' ').back()) + (info.columnMajor ? " by columns:" : ":");
         for (std::uint64_t i = 0; i < info.elementCount(); ++i)
             text += " " + toText(info.type, BufferView{info.type, bytes}.bitsAt(i));
@@ -172,7 +173,7 @@ private slots:
                 fmt::format("buffers.in = {{ {}, fill = 'random' }}\nbuffers.out.shape = 1{}", keys, launchOf(kernel));
             for (const std::string name : {"own.mat", "own.npy", "own.csv"}) {
                 QCOMPARE(run(body), "");
-                require(m_bench.session.save(buffer("in"), Stage::Output, m_folder.path() / name));
+                require(m_bench.session.buffers().save(buffer("in"), Stage::Output, m_folder.path() / name));
                 QVERIFY2(run(body + "[[expect]]\nbuffer = 'in'\nfile = '" + name + "'").empty(),
                          (name + keys + textOf(m_done.findings)).c_str());
             }

@@ -112,7 +112,7 @@ private slots:
             const Result<RunPlan> plan = planLaunch({{{blocks}, {1}, 0, {cluster}}, {"zeros:i32:32"}}, build);
             const RunReport report = m_bench.session.run(require(plan), m_bench.device);
             if (!report.findings.empty()) return codesOf(report.findings);
-            const Bytes bytes = require(m_bench.session.read(0, Stage::Output, 0, 4 * blocks));
+            const Bytes bytes = require(m_bench.session.buffers().read(0, Stage::Output, 0, 4 * blocks));
             return join(std::views::iota(0U, blocks), " ",
                         [&](std::size_t i) { return std::to_string(loadAs<int>(&bytes[4 * i])); });
         };

@@ -1,4 +1,4 @@
-#include "compiler/command_text.h"
+#include "os/command_text.h"
 
 #include "base/text.h"
 
