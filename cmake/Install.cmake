@@ -13,7 +13,7 @@ install(FILES ${PROJECT_BINARY_DIR}/warpdesk-cli.1 DESTINATION ${CMAKE_INSTALL_M
 install(FILES ${packaging}/completion.bash
     DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions RENAME warpdesk-cli)
 install(FILES ${packaging}/completion.zsh DESTINATION ${CMAKE_INSTALL_DATADIR}/zsh/vendor-completions RENAME _warpdesk-cli)
-install(FILES README.md DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/warpdesk)
+install(FILES README.md CHANGELOG.md DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/warpdesk)
 install(DIRECTORY docs DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/warpdesk)
 if(NOT WARPDESK_WINDOW)
     return()
