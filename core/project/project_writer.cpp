@@ -45,8 +45,8 @@ std::string arrayText(const auto& texts, auto spell) {
 
 /// "{1, {2, n}}" becomes [1, [2, "n"]].
 std::string nestedText(std::string_view text, int depth = 0) {
-    constexpr int kMaxDepth = 32;
-    if (!text.starts_with('{') || !text.ends_with('}') || depth == kMaxDepth) return valueText(text);
+    constexpr int kMaxListDepth = 32;
+    if (!text.starts_with('{') || !text.ends_with('}') || depth == kMaxListDepth) return valueText(text);
     const std::string_view inner = text.substr(1, text.size() - 2);
     const std::vector<std::string_view> parts = splitOutsideBrackets(inner, ',');
     if (join(parts, ", ") != inner) return inQuotes(text);
