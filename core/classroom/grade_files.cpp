@@ -11,8 +11,11 @@ const CsvRow kGradeColumns{"student", "result", "checks_passed", "checks", "faul
 constexpr std::string_view kTaskLead = "\nTask: ";
 
 /// Every feedback file ends with this line, which tells one task's folder from another's.
-std::string taskLine(const Project& project) {
-    return fmt::format("{}{} ({})\n", kTaskLead, fileNameOf(project.path), join(project.sources, ", ", fileNameOf));
+std::string taskLine(const Project& project, const fs::path& folder) {
+    std::error_code ignored;
+    return fmt::format("{}{} ({})\n", kTaskLead,
+                       fs::proximate(fs::absolute(project.path), fs::absolute(folder), ignored).generic_string(),
+                       join(project.sources, ", ", fileNameOf));
 }
 
 fs::path feedbackPath(const fs::path& folder, const std::string& student) {
@@ -27,7 +30,7 @@ std::optional<std::vector<CsvRow>> readEarlierRows(const Project& project, const
     std::vector<CsvRow> rows;
     for (const CsvRecord& record : *records) {
         const std::string feedback = readTextFile(feedbackPath(folder, record.cells.front())).value_or(TextFile{}).text;
-        if (contains(feedback, kTaskLead) && !contains(feedback, taskLine(project))) return std::nullopt;
+        if (contains(feedback, kTaskLead) && !contains(feedback, taskLine(project, folder))) return std::nullopt;
         rows.push_back(record.cells);
     }
     return rows;
@@ -103,7 +106,7 @@ Result<std::vector<std::string>> writeGrades(const Project& project, std::span<c
         require(writeFile(paths.front(), tableOf(rows)));
         for (std::size_t i = 0; i < grades.size(); ++i)
             require(writeFile(paths.emplace_back(feedbackPath(folder, names[i])),
-                              grades[i].feedback() + taskLine(project)));
+                              grades[i].feedback() + taskLine(project, folder)));
         return paths;
     });
 }

@@ -36,11 +36,11 @@ Task prepareTask(const Project& project, const Exercise& exercise, BuildClient& 
         task.error().fix =
             "The project's own sources give the kernels' types, so they must compile. An empty body will do.";
     if (task && task->holdsWithoutAnswer(session, stop))
-        raise(Code::BadProject,
-              "The expectations hold before any student's kernel has run, so an empty one would pass.",
-              "Expect values that a kernel must compute. If a reference launch reads a student's result, make the "
-              "project's source a solution.",
-              {project.path});
+        raise(
+            Code::BadProject, "The expectations hold before any student's kernel has run, so an empty one would pass.",
+            "Expect values that a kernel must compute, and mark a launch that checks them with reference = true. If a "
+            "reference reads a student's result, make the project's source a solution.",
+            {project.path});
     return require(std::move(task));
 }
 

@@ -36,6 +36,17 @@ std::set<BufferId> buffersOf(const RunPlan& plan, std::size_t launch, const Buil
     return ids;
 }
 
+bool haveAnyInCommon(const std::set<BufferId>& one, const std::set<BufferId>& other) {
+    return std::ranges::any_of(one, [&](BufferId id) { return other.contains(id); });
+}
+
+/// Whether a buffer starts as zeros or as unwritten, as an output does.
+bool startsBlank(const PlannedBuffer& buffer) {
+    const auto* generated = std::get_if<GeneratedBuffer>(&buffer.recipe);
+    return generated && (generated->fill == Fill::Zeros || generated->fill == Fill::Empty) && buffer.patches.empty() &&
+           generated->cell == Bytes(generated->cell.size());
+}
+
 } // namespace
 
 Task::Task(const Project& project, std::span<const TextFile> replacements, double timeoutSeconds, BuildClient& compiler,
@@ -46,12 +57,40 @@ Task::Task(const Project& project, std::span<const TextFile> replacements, doubl
     Result<RunPlan> plan = planRun(project, moduleOf(m_build)).plan;
     if (!plan && m_build.kernels.empty() && hasErrors(m_build.findings)) throw Failure(*firstFault(m_build.findings));
     m_plan = require(std::move(plan));
+    const std::set<BufferId> writable = writableByAnswers();
+    for (std::size_t i = 0; i < m_plan.expectations.size(); ++i) {
+        PlannedExpectation& expectation = m_plan.expectations[i];
+        if (writable.contains(expectation.buffer) || !writable.contains(expectation.expected)) continue;
+        std::swap(expectation.buffer, expectation.expected);
+        m_reversed.push_back(i);
+    }
+    findSetups();
     findJudges();
-    for (const BufferId id : inputsOfJudges()) m_keptInputs.push_back({m_plan.buffers[id].label});
-    for (std::size_t i = 0; i < project.expectations.size(); ++i)
-        if (!project.expectations[i].equals.empty())
-            m_expected[i] = {m_plan.buffers[m_plan.expectations[i].expected].label};
-    if (!m_expected.empty() || !m_keptInputs.empty()) learnValues(timeoutSeconds, session, stop);
+    learnValues(project, timeoutSeconds, session, stop);
+}
+
+std::set<BufferId> Task::writableByAnswers() const {
+    std::set<BufferId> ids;
+    for (std::size_t launch = 0; launch < m_plan.launches.size(); ++launch)
+        if (!m_plan.launches[launch].isReference && !m_setups.contains(launch))
+            ids.merge(buffersOf(m_plan, launch, m_build, true));
+    return ids;
+}
+
+/// A setup launch writes no result, but something that both a later reference and a later answer's launch are given.
+void Task::findSetups() {
+    std::set<BufferId> results;
+    for (const PlannedExpectation& expectation : m_plan.expectations) results.insert(expectation.buffer);
+    std::set<BufferId> ofReferences;
+    std::set<BufferId> ofOthers;
+    for (std::size_t launch = m_plan.launches.size(); launch-- > 0;) {
+        const bool isReference = m_plan.launches[launch].isReference;
+        const std::set<BufferId> written = buffersOf(m_plan, launch, m_build, true);
+        const bool feedsBoth = std::ranges::any_of(
+            written, [&](BufferId id) { return ofReferences.contains(id) && ofOthers.contains(id); });
+        if (!isReference && feedsBoth && !haveAnyInCommon(written, results)) m_setups.insert(launch);
+        (isReference ? ofReferences : ofOthers).merge(buffersOf(m_plan, launch, m_build));
+    }
 }
 
 void Task::findJudges() {
@@ -70,34 +109,66 @@ void Task::findJudges() {
     for (std::size_t launch = firstTrailing; launch < m_launchCount; ++launch) m_judges.push_back(launch);
 }
 
-/// An answer could get past a judge by changing what the judge reads, so the task's const inputs must stay the same.
-std::vector<BufferId> Task::inputsOfJudges() const {
-    std::set<BufferId> inputs;
-    for (const std::size_t judge : m_judges) inputs.merge(buffersOf(m_plan, judge, m_build));
+/// An answer could get past a judge by changing what the judge reads, so the task's inputs must stay the same. If the
+/// task's build is a solution, the session holds its results.
+std::set<BufferId> Task::inputsOfJudges(bool isSolution, Player& session) const {
+    std::set<BufferId> judged;
+    for (const std::size_t judge : m_judges) judged.merge(buffersOf(m_plan, judge, m_build));
     std::set<BufferId> given;
+    std::set<BufferId> setUp;
     for (std::size_t launch = 0; launch < m_plan.launches.size(); ++launch) {
-        if (m_plan.launches[launch].isReference) continue;
-        given.merge(buffersOf(m_plan, launch, m_build));
-        for (const BufferId id : buffersOf(m_plan, launch, m_build, true)) inputs.erase(id);
+        if (!m_plan.launches[launch].isReference) given.merge(buffersOf(m_plan, launch, m_build));
+        if (m_setups.contains(launch)) setUp.merge(buffersOf(m_plan, launch, m_build, true));
     }
-    std::vector<BufferId> ids;
-    std::ranges::set_intersection(inputs, given, std::back_inserter(ids));
-    return ids;
+    const std::set<BufferId> writable = writableByAnswers();
+    std::set<BufferId> inputs;
+    std::set<BufferId> doubtful; // An answer may write these, and they hold data before it runs.
+    bool hasBlankOutput = false;
+    for (const BufferId id : judged) {
+        if (!given.contains(id)) continue;
+        if (!writable.contains(id))
+            inputs.insert(id);
+        else if (startsBlank(m_plan.buffers[id]) && !setUp.contains(id))
+            hasBlankOutput = true;
+        else
+            doubtful.insert(id);
+    }
+    if (doubtful.size() == 1 && !hasBlankOutput) return inputs; // It is the result, which is computed in place.
+    if (isSolution && !haveAnyInCommon(doubtful, setUp))
+        std::erase_if(doubtful, [&](BufferId id) {
+            return require(session.buffers().inspect(worker::Compare{{{id}, {id, Stage::Input}}})).differingCount > 0;
+        });
+    else if (!doubtful.empty() && !hasBlankOutput)
+        raise(Code::BadProject,
+              fmt::format("A reference checks {}, and nothing says which of them an answer must leave as they are.",
+                          join(doubtful, " and ", [&](BufferId id) { return m_plan.buffers[id].label; })),
+              "Declare the kernel's inputs as pointers to const.");
+    inputs.merge(doubtful);
+    return inputs;
 }
 
-RunPlan Task::withOnlyReferences() const {
+RunPlan Task::withoutAnswer() const {
     RunPlan plan = m_plan;
-    std::erase_if(plan.steps, [&](const PlannedStep& step) { return !plan.launches[step.launch].isReference; });
+    std::erase_if(plan.steps, [&](const PlannedStep& step) {
+        return !plan.launches[step.launch].isReference && !m_setups.contains(step.launch);
+    });
     plan.options.timeoutSeconds = std::max(plan.options.timeoutSeconds, kLeastReferenceSeconds);
     return plan;
 }
 
 /// A solution gives the values by running whole. A starter, which misses the expectations, may have damaged what the
-/// references read, so they then run by themselves.
-void Task::learnValues(double timeoutSeconds, Player& session, const std::stop_token& stop) {
+/// references read, so they then run with only their setup.
+void Task::learnValues(const Project& project, double timeoutSeconds, Player& session, const std::stop_token& stop) {
+    for (std::size_t i = 0; i < project.expectations.size(); ++i)
+        if (!project.expectations[i].equals.empty())
+            m_expected[i] = {m_plan.buffers[m_plan.expectations[i].expected].label};
+    if (m_expected.empty() && m_judges.empty()) return;
+
     m_plan.options.timeoutSeconds = timeoutSeconds;
-    if (hasErrors(session.run(m_plan, m_device, stop).findings)) {
-        const RunReport report = session.run(withOnlyReferences(), m_device, stop);
+    const bool isSolution = !hasErrors(session.run(m_plan, m_device, stop).findings);
+    for (const BufferId id : inputsOfJudges(isSolution, session)) m_keptInputs.push_back({m_plan.buffers[id].label});
+    if (!isSolution && (!m_expected.empty() || !m_keptInputs.empty())) {
+        const RunReport report = session.run(withoutAnswer(), m_device, stop);
         if (const Finding* fault = firstFault(report.findings)) throw Failure(*fault);
     }
     const auto read = [&](FixedValues& values) {
@@ -127,7 +198,7 @@ void Task::fixExpectations(RunPlan& plan) const {
 }
 
 bool Task::holdsWithoutAnswer(Player& session, const std::stop_token& stop) const {
-    RunPlan plan = withOnlyReferences();
+    RunPlan plan = withoutAnswer();
     fixExpectations(plan);
     const RunReport report = session.run(std::move(plan), m_device, stop);
     const Finding* fault = firstFault(report.findings);
@@ -137,6 +208,7 @@ bool Task::holdsWithoutAnswer(Player& session, const std::stop_token& stop) cons
 
 RunPlan Task::planAnswer(Project answer, const Build& built) const {
     answer.launches.resize(m_launchCount);
+    for (const std::size_t i : m_reversed) std::swap(answer.expectations[i].buffer, answer.expectations[i].equals);
     std::vector<KernelSignature> kernels = built.kernels;
     const std::vector<std::string> names = require(kernelNames(answer));
     for (std::size_t launch = 0; launch < names.size(); ++launch) {

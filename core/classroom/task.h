@@ -5,6 +5,8 @@
 
 #include "workbench/project_run.h"
 
+#include <set>
+
 namespace wd {
 
 class Task {
@@ -15,8 +17,8 @@ public:
          Player& session, const std::stop_token& stop);
 
     const Build& build() const { return m_build; }
-    /// Returns whether the expectations hold with no kernel but the references, so that an empty answer would pass.
-    /// Throws a Failure where the project's data cannot be loaded.
+    /// Returns whether the expectations hold with no kernel but the references and their setup, so that an empty answer
+    /// would pass. Throws a Failure where the project's data cannot be loaded.
     bool holdsWithoutAnswer(Player& session, const std::stop_token& stop) const;
 
     /// Plans the run of an answer, which is the task's project with other sources. Parameters match by position.
@@ -31,10 +33,12 @@ private:
         Bytes bytes;
     };
 
+    std::set<BufferId> writableByAnswers() const;
+    void findSetups();
     void findJudges();
-    std::vector<BufferId> inputsOfJudges() const;
-    RunPlan withOnlyReferences() const;
-    void learnValues(double timeoutSeconds, Player& session, const std::stop_token& stop);
+    std::set<BufferId> inputsOfJudges(bool isSolution, Player& session) const;
+    RunPlan withoutAnswer() const;
+    void learnValues(const Project& project, double timeoutSeconds, Player& session, const std::stop_token& stop);
     void fixExpectations(RunPlan& plan) const;
 
     Build m_build;
@@ -42,6 +46,8 @@ private:
     DeviceInfo m_device;
     /// An answer runs this many launches. Those after them only compute expected values, which are known already.
     std::size_t m_launchCount = 0;
+    std::set<std::size_t> m_setups; ///< These launches are no references, but make data for one and for the answer.
+    std::vector<std::size_t> m_reversed;           ///< These expectations name the answer's buffer under `equals`.
     std::vector<std::size_t> m_judges;             ///< These reference launches go on to work on an answer's results.
     std::map<std::size_t, FixedValues> m_expected; ///< Each expectation that names another buffer has values here.
     std::vector<FixedValues> m_keptInputs;

@@ -245,6 +245,40 @@ private slots:
                  "a: passed; b: failed; c: failed");
     }
 
+    void aStarterGivesTheRightValues_data() {
+        QTest::addColumn<QString>("launches");
+        QTest::addColumn<QString>("expectation");
+        QTest::newRow("a setup makes the input") << "init f reference" << "buffer = 'out'\nequals = 'want'";
+        QTest::newRow("the sides are reversed") << "f reference" << "buffer = 'want'\nequals = 'out'";
+        QTest::newRow("a judge reads a writable input") << "f judge" << "buffer = 'want'\nvalue = 0";
+        QTest::newRow("a judge follows a setup") << "init f judge" << "buffer = 'want'\nvalue = 0";
+    }
+    void aStarterGivesTheRightValues() {
+        QFETCH(const QString, launches);
+        QFETCH(const QString, expectation);
+        std::string project = fmt::format("format = 1\nsources = ['k.cu']\n[buffers]\nx = {{ shape = 8, value = {} }}\n"
+                                          "out.shape = 8\nwant.shape = 8\n[[expect]]\n{}\n",
+                                          launches.startsWith("init") ? 0 : 3, expectation.toStdString());
+        for (const QString& kernel : launches.split(' '))
+            project += fmt::format("[[launch]]\nkernel = '{}'\ngrid = 1\nblock = 8\nreference = {}\n",
+                                   kernel.toStdString(), kernel == "reference" || kernel == "judge");
+        const auto source = [](std::string_view body, std::string_view first = "i + 1") {
+            return fmt::format(
+                "#define i threadIdx.x\n__global__ void init(int *x) {{ x[i] = {}; }}\n"
+                "__global__ void f(int *out, int *x) {{ {} }}\n"
+                "__global__ void reference(int *want, const int *x) {{ want[i] = 2 * x[i]; }}\n"
+                "__global__ void judge(int *want, const int *out, const int *x) {{ want[i] = out[i] != 2 * x[i]; }}",
+                first, body);
+        };
+        const Course course;
+        course.write("teacher/twice.warpdesk", project);
+        course.write("teacher/k.cu", source(""));
+        course.write("class/empty.cu", source("", "0"));
+        course.write("class/right.cu", source("out[i] = 2 * x[i];"));
+        course.write("class/zeroing.cu", source("x[i] = 0;"));
+        QCOMPARE(course.results({course.path("class")}), "empty: failed; right: passed; zeroing: failed");
+    }
+
     void aCompileReadsOnlyItsOwnFiles_data() {
         QTest::addColumn<QString>("backend");
         for (const char* backend : {"nvrtc", "nvcc"}) QTest::newRow(backend) << backend;
