@@ -361,6 +361,7 @@ private slots:
         user.photograph("sequence-form");
         user.run();
         const QString last = user.cell(16, 16);
+        QCOMPARE(user.find<QLabel>("difference").text(), ""); // Nothing has been compared.
         for (const auto& [step, centre] : {std::pair(1, "32"), std::pair(0, "64"), std::pair(2, "20")}) {
             user.find<QSlider>("steps").setValue(step);
             QTRY_COMPARE(user.cell(16, 16), centre);
@@ -382,8 +383,8 @@ private slots:
         user.fill("goTo", "16, 0");
         user.choose("form", "Line");
         auto& plot = user.find<ui::PlotView>();
-        QTRY_COMPARE(plot.points().size(), 32);
-        QCOMPARE(static_cast<float>(plot.points()[16].y()), last.toFloat());
+        QTRY_COMPARE(static_cast<float>(plot.points().value(16).y()), last.toFloat()); // Row 0 may be drawn first.
+        QCOMPARE(plot.points().size(), 32);
         user.photograph("line");
         user.choose("form", "Histogram");
         QTRY_COMPARE(plot.points().size(), 64);

@@ -24,6 +24,7 @@ public:
     /// Turns the selection into the chosen difference, if there is one. Raises if a tolerance is not a number.
     void applyTo(BufferSelection& selection) const;
     void showDifference(const Result<Difference>& difference);
+    void clearDifference() { m_result->clear(); }
 
 signals:
     void changed();

@@ -167,7 +167,8 @@ void Inspector::summarize() {
             m_statistics = statistics.value_or(Statistics{});
             m_statisticsText->setText(toQt(statistics ? toText(*statistics) : statistics.error().message));
             m_largestError = difference ? difference->largest.absolute : 0;
-            m_comparison->showDifference(difference);
+            // The bar may be shown before its first difference arrives, and must not claim agreement meanwhile.
+            m_picture.isDifference ? m_comparison->showDifference(difference) : m_comparison->clearDifference();
             m_image->setSelection(m_picture);
             showOverlay();
             showColours();
