@@ -51,6 +51,7 @@ add_dependencies(test_servers warpdesk-cli warpdesk-worker)
 add_test(NAME test_servers COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/remote/with-servers $<TARGET_FILE:test_servers>)
 set_tests_properties(test_servers PROPERTIES LABELS remote SKIP_RETURN_CODE 77 TIMEOUT 600)
 find_library(RAPIDCHECK_LIBRARY rapidcheck REQUIRED)
+target_link_libraries(test_tuning PRIVATE wd_cuda)
 target_link_libraries(test_round_trips PRIVATE ${RAPIDCHECK_LIBRARY})
 
 if(WARPDESK_WINDOW)

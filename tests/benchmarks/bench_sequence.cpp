@@ -85,10 +85,9 @@ void timeCpu() {
                              "    int i = blockIdx.x * blockDim.x + threadIdx.x;\n    next[i] = u[i] + 1;\n}\n";
     std::string large = tiny;
     for (int i = 0; i < 1000; ++i)
-        large +=
-            fmt::format("__device__ float t{0}[256];\n__global__ void k{0}(float *x) {{ for (int i = 0; i < 8; ++i) "
-                        "x[i] = sinf(t{0}[threadIdx.x] + x[i + 1]); }}\n",
-                        i);
+        large += fmt::format(
+            "__device__ float t{0}[256];\n__global__ void k{0}(float *x) {{ x[threadIdx.x] *= t{0}[threadIdx.x]; }}\n",
+            i);
     for (const auto& [name, sequence] :
          {std::pair("one warp, alone", Sequence{tiny, "tiny", 32, "1", "32"}),
           std::pair("4 blocks of 256", Sequence{tiny, "tiny", 32, "4", "256"}),

@@ -1,5 +1,5 @@
 #include "core/tuning/sweep_cases.h"
-#include "device/guard_band.h"
+#include "device/cuda/guard_band.h"
 #include "project/project_file.h"
 #include "support/bench.h"
 #include "tuning/history.h"
@@ -46,21 +46,22 @@ private slots:
     }
 
     void guardBandsNameTheElements() {
-        const Bytes input(4000);
-        const BoundBuffer buffer{1, "y", ScalarType::F32, input};
-        const auto check = [&](std::int64_t offsetBytes, const Bytes& band) {
-            return checkGuardBand(buffer, offsetBytes, band).value_or(Finding{}).message;
+        const auto check = [](std::int64_t offsetBytes, const Bytes& found) {
+            return cuda::GuardBand{1, offsetBytes}
+                .check(found, {1, "y", ScalarType::F32}, 4000)
+                .value_or(Finding{})
+                .message;
         };
-        Bytes after = guardBand(1, 4000);
+        Bytes after = cuda::GuardBand{1, 4000}.contents();
         QCOMPARE(check(4000, after), "");
         QVERIFY(std::isnan(loadAs<float>(after.data())) && std::isnan(loadAs<double>(after.data())));
         std::fill_n(after.begin(), 96, std::byte{0});
         WD_VERIFY_CONTAINS(check(4000, after), "from y[1000] to y[1023], but y has 1000 elements");
-        constexpr auto kBefore = -static_cast<std::int64_t>(kGuardBytes);
-        Bytes before = guardBand(1, kBefore);
+        constexpr auto kBefore = -static_cast<std::int64_t>(cuda::kGuardBytes);
+        Bytes before = cuda::GuardBand{1, kBefore}.contents();
         before.back() = {};
         WD_VERIFY_CONTAINS(check(kBefore, before), "writes y[-1],");
-        WD_VERIFY_CONTAINS(check(4000, guardBand(2, 4000)), "from y[1000]");
+        WD_VERIFY_CONTAINS(check(4000, cuda::GuardBand{2, 4000}.contents()), "from y[1000]");
     }
 
     void ratesFollowFromTheBuffers() {
