@@ -183,6 +183,7 @@ private:
         const auto isData = [&](const Row& row) {
             const Cells cells = cellsOf(row);
             return std::ranges::any_of(cells, looksLikeData) ||
+                   (cells.size() > 1 && std::ranges::all_of(cells, startsLikeNumber)) ||
                    (cells.size() == columns && std::ranges::all_of(cells, [](std::string_view cell) {
                         return cell.empty() || looksSpoiled(cell) || startsLikeNumber(cell);
                     }));
@@ -224,7 +225,7 @@ private:
         const bool areCounted = labels.size() > 1 && (countsFrom(1, labels) || countsFrom(0, labels));
         if (std::ranges::all_of(labels, isWord) || (areQuoted && (lacksOneName || areCounted))) return true;
         // What seems to be a header may be a title above one more column.
-        const bool isHeader = names.size() > 1 && m_separator != kSpaces;
+        const bool isHeader = names.size() > 1 && (m_separator != kSpaces || names.front() == "V1");
         const bool areLabels = areCounted && names.size() > 1;
         if (areCounted || isHeader)
             warn(m_rows.front().line,
@@ -240,7 +241,7 @@ private:
         const Cells first = cellsOf(m_rows.front());
         const auto hasPoint = [](const Row& row) { return contains(row.text, "."); };
         if (m_rows.size() > 1 && countsFrom(0, first) &&
-            (first.size() > 1 || std::all_of(m_rows.begin() + 1, m_rows.end(), hasPoint)))
+            (first.size() > 1 || std::any_of(m_rows.begin() + 1, m_rows.end(), hasPoint)))
             warn(m_rows.front().line,
                  fmt::format("has {:.40} in row {}. That is read as data, but it may be the header that pandas writes",
                              join(first, ", "), m_rows.front().line),

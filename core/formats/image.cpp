@@ -30,11 +30,24 @@ void checkSize(std::uint64_t height, std::uint64_t width, std::uint64_t longestS
         raise(Code::Limit, fmt::format("An image of {} by {} pixels is too large.", width, height), "Use a .npy file.");
 }
 
+/// Returns null for a picture with no EXIF data. libexif finds that of a JPEG itself, and libspng that of a PNG.
+ExifData* readExif(const std::string& path) {
+    if (extensionOf(path) != ".png") return exif_data_new_from_file(path.c_str());
+    const std::unique_ptr<std::FILE, int (*)(std::FILE*)> file(std::fopen(path.c_str(), "rb"), std::fclose);
+    const std::unique_ptr<spng_ctx, decltype(&spng_ctx_free)> context(spng_ctx_new(0), spng_ctx_free);
+    spng_exif chunk{};
+    if (!file || !context || spng_set_png_file(context.get(), file.get()) != 0 ||
+        spng_get_exif(context.get(), &chunk) != 0)
+        return nullptr;
+    const std::string data = std::string("Exif\0\0", 6) + std::string(chunk.data, chunk.length);
+    return exif_data_new_from_data(reinterpret_cast<const unsigned char*>(data.data()),
+                                   static_cast<unsigned>(data.size()));
+}
+
 /// The EXIF orientation, from 1 to 8, says how the stored rows and columns lie in the upright picture.
 struct Orientation {
     explicit Orientation(const std::string& path) {
-        const std::unique_ptr<ExifData, decltype(&exif_data_unref)> exif(exif_data_new_from_file(path.c_str()),
-                                                                         exif_data_unref);
+        const std::unique_ptr<ExifData, decltype(&exif_data_unref)> exif(readExif(path), exif_data_unref);
         const ExifEntry* entry = exif ? exif_content_get_entry(exif->ifd[EXIF_IFD_0], EXIF_TAG_ORIENTATION) : nullptr;
         const int value =
             entry && entry->size >= 2 ? exif_get_short(entry->data, exif_data_get_byte_order(exif.get())) : 1;

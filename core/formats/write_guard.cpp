@@ -1,6 +1,7 @@
 #include "formats/write_guard.h"
 
 #include "base/text.h"
+#include "buffers/plane.h"
 #include "formats/mat.h"
 
 #include <algorithm>
@@ -27,10 +28,30 @@ bool isTableOfBuffer(const fs::path& path, const BufferInfo& info) {
     std::ranges::transform(info.cellFields(), std::back_inserter(names), &CellField::name);
     std::string_view rows = opening;
     if (const std::string header = csvLine(names); rows.starts_with(header)) rows.remove_prefix(header.size());
+    const std::vector<std::uint64_t> shape = info.cellShape();
+    const std::uint64_t columns = names.size() * (shape.size() < 2 ? 1 : shape.back());
+    if (const std::size_t end = rows.find('\n'); end != rows.npos && split(rows.substr(0, end), ',').size() != columns)
+        return false;
     const std::string cells = replaced(rows.substr(0, rows.find_last_of(",\n")), "\n", ",");
     return std::ranges::all_of(split(cells, ','), [](std::string_view cell) {
         return parseNumber<double>(cell) || cell == "true" || cell == "false";
     });
+}
+
+/// An array or a picture does not say who wrote it. It may be an earlier output of a buffer if it is of the same form.
+bool hasFormOfBuffer(const fs::path& path, const BufferInfo& info) {
+    const Result<BufferInfo> found = describeDataFile(path, std::nullopt);
+    if (!found) return false;
+    // Nobody else names a file as `run` does for a parameter, so it may be that of another kernel.
+    if (const std::string stem = path.stem().string(); stem.starts_with("arg") && parseNumber<unsigned>(stem.substr(3)))
+        return true;
+    if (isImageFile(path)) {
+        const Result<Plane> plane = planeOf(info, {}, Folding::Image);
+        return plane && found->shape[0] == plane->rows.size && found->shape[1] == plane->columns.size;
+    }
+    if (!info.fields.empty() || info.type == ScalarType::BF16)
+        return found->cellBytes() == info.cellBytes() || found->shape.size() == info.shape.size();
+    return found->type == info.type && found->shape.size() == info.shape.size();
 }
 
 } // namespace
@@ -67,14 +88,11 @@ OutputFile bufferOutput(const fs::path& path, const BufferInfo& info) {
     const std::string extension = extensionOf(file);
     if (extension == ".mat")
         return matOutput(file, {path == file ? file.stem().string() : path.string().substr(file.string().size() + 1)});
-    if (extension == ".csv") return {file, "a table of a buffer", [file, info] { return isTableOfBuffer(file, info); }};
-    // The other formats do not say who wrote them, so any file of the format will do.
-    const std::string_view signature = extension == ".npy"   ? "\x93NUMPY"
-                                       : extension == ".png" ? "\x89PNG"
-                                       : isImageFile(file)   ? "\xff\xd8"
-                                                             : "";
-    return {file, fmt::format("a {} file", extension),
-            [file, signature] { return readOpening(file, signature.size()) == signature; }};
+    if (extension == ".csv")
+        return {file, "a table with the buffer's columns", [file, info] { return isTableOfBuffer(file, info); }};
+    if (isRawFile(file)) return {file, "a file of bytes", [] { return true; }};
+    return {file, fmt::format("a {} file of the form {}", extension, toText(info)),
+            [file, info] { return hasFormOfBuffer(file, info); }};
 }
 
 Result<void> WriteGuard::check(std::span<const OutputFile> outputs) const {

@@ -49,6 +49,8 @@ std::optional<BufferInfo> layOutBuffer(const CType& type, std::vector<std::uint6
 
 void nameFields(BufferInfo& info, const CType& type) {
     if (info.isComplex || !info.fields.empty() || info.shape.size() < 2) return;
+    // The numbers of one type must not turn into the bits of another.
+    if (type.uniformScalar().value_or(info.type) != info.type) return;
     if (sizeOf(info.type) * (info.columnMajor ? info.shape.front() : info.shape.back()) == type.sizeBytes)
         info.fields = fieldsOf(type);
 }

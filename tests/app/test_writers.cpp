@@ -50,6 +50,9 @@ private slots:
         put("own/add_data/x.npy", "\x93NUMPY");
         for (const char* name : {"own/a.mat:other", "own/add_expected.mat:other", "own/add_data.mat:x"})
             require(writeDataFile(name, {ScalarType::F32, {2}}, [](auto, auto sizeBytes) { return Bytes(sizeBytes); }));
+        put("wide/a.csv", "1,2,3\n4,5,6\n");
+        require(writeDataFile("wide/a.npy", {ScalarType::I64, {2, 2}},
+                              [](auto, auto sizeBytes) { return Bytes(sizeBytes); }));
         fs::create_directory_symlink(".", "link");
     }
 
@@ -58,6 +61,8 @@ private slots:
         QTest::addColumn<QString>("kept");
         const auto row = [](const char* arguments, const char* kept) { QTest::newRow(arguments) << arguments << kept; };
         row("compile k.cu -o n.h", "n.h");
+        row("run p.warpdesk --out-dir wide", "wide/a.npy");
+        row("run p.warpdesk --out-dir wide --out-format csv", "wide/a.csv");
         row("compile k.cu -o marks.csv", "marks.csv");
         row("run p.warpdesk --out-dir . --out-format csv", "x.csv");
         row("run p.warpdesk --out-dir link --out-format csv", "x.csv");

@@ -242,10 +242,12 @@ private slots:
             "blocks = Image.fromarray(np.kron([[0, 50, 100], [150, 200, 250]], np.ones((8, 8))).astype('u1'))\n"
             "for turn in range(1, 9):\n"
             "    exif = Image.Exif(); exif[274] = turn; blocks.save(f'{turn}.jpg', exif=exif, quality=100)\n"
+            "    blocks.save(f'{turn}.png', exif=exif)\n"
             "    np.save(f'{turn}.npy', ImageOps.exif_transpose(Image.open(f'{turn}.jpg')))");
         QVERIFY2(made.succeeded, made.text.c_str());
         for (int turn = 1; turn <= 8; ++turn)
-            QCOMPARE(summaryOf(fmt::format("{}.jpg", turn)), summaryOf(fmt::format("{}.npy", turn)));
+            for (const char* format : {"jpg", "png"})
+                QCOMPARE(summaryOf(fmt::format("{}.{}", turn, format)), summaryOf(fmt::format("{}.npy", turn)));
     }
 
     void keepsAPicturesDepthAndSaysItsScale() {

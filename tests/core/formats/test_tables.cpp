@@ -52,6 +52,7 @@ private slots:
         row("pandas' numbered header", "0,1\n1.5,2.0\n", "f32 2x2: 0 1 1.5 2 [warns of row 1]");
         row("the same for one column", "0\n1.5\n2.0\n", "f32 3: 0 1.5 2 [warns of row 1]");
         row("a ramp", "0\n1\n2\n", "f32 3: 0 1 2");
+        row("pandas' header of one column", "0\n1.5\n2\n", "f32 3: 0 1.5 2 [warns of row 1]");
         row("0 and 1 under a header", "a,b\n0,1\n2,3\n", "f32 2x2: 0 1 2 3");
         row("R's write.table", "\"V1\" \"V2\"\n\"1\" 1.5 -2\n\"7\" 1234.5 4\n");
         row("R with no header", "\"1\" 1.5 -2\n\"2\" 1234.5 4\n");

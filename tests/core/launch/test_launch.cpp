@@ -93,6 +93,10 @@ private slots:
         QCOMPARE(codes({"zeros:f32:4", "{0,0}"}), "");
         QCOMPARE(codes({"zeros:u8:16", "{0,0}"}), "");
         QCOMPARE(codes({"zeros:f64:4", "{0,0}"}), "arg-type");
+        const TemporaryFolder folder;
+        const std::string bytes = folder.path() / "bytes.npy"; // Each of its rows is as long as a float4.
+        require(writeDataFile(bytes, {ScalarType::U8, {2, 16}}, [](auto, auto sizeBytes) { return Bytes(sizeBytes); }));
+        QCOMPARE(codes({"@" + bytes, "{0,0}"}), "arg-type");
         QCOMPARE(codes({"3", "{0,0}"}), "arg-type");
         QCOMPARE(codes({"null", "{0}"}), "arg-type");
         QCOMPARE(codes({"null"}), "arg-count");
