@@ -37,6 +37,7 @@ public:
                                         const ProgressReport& onProgress) = 0;
     /// Returns a result for each launch that was made. It stops after a launch with an error. So that its caller stays
     /// in control, it may also stop before any launch but the first. `onProgress` gets the number of launches done.
+    /// If the list ran as one batch with no error, the results of its first pass stand for those of every pass.
     virtual std::vector<LaunchResult> execute(const CommandList& list, const RunOptions& options,
                                               const ProgressReport& onProgress);
 

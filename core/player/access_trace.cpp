@@ -74,8 +74,9 @@ Result<std::optional<LastWrite>> findLastWrite(Player& player, BufferByte byte, 
         if (byte.buffer >= player.plan().buffers.size())
             raise(Code::Usage, "No kernel writes this.", "Choose a cell of a buffer.");
         const PlannedBuffer& buffer = player.plan().buffers[byte.buffer];
-        const auto [field, value] = valueAt(buffer.info, byte.offsetBytes);
-        const auto readCell = [&, field = field] {
+        const std::pair<CellField, std::uint64_t> place = valueAt(buffer.info, byte.offsetBytes);
+        const CellField& field = place.first;
+        const auto readCell = [&] {
             const std::uint64_t cellStart = byte.offsetBytes - byte.offsetBytes % buffer.info.cellBytes();
             const Bytes bytes = require(
                 player.buffers().read(buffer.id, Stage::Output, cellStart + field.offsetBytes, sizeOf(field.type)));
@@ -94,7 +95,7 @@ Result<std::optional<LastWrite>> findLastWrite(Player& player, BufferByte byte, 
         }
         if (player.position() != position) tracer.trace(position - 1, position);
         if (!last) return last;
-        last->cell = buffer.label + buffer.info.indexText(value);
+        last->cell = buffer.label + buffer.info.indexText(place.second);
         last->value = readCell();
         if (last->value != shownValue) last->valueOfRun = shownValue;
         return last;

@@ -105,9 +105,15 @@ void Player::play(std::size_t end, const RunOptions& options, std::size_t larges
             request.options.repeat = kSamplesOfLaterSteps;
 
         const Clock::time_point begin = Clock::now();
+        const std::size_t passes = request.list.passes;
         std::vector<LaunchResult> results = require(m_worker.ask(std::move(request), stop, [&](double launchesDone) {
             if (onProgress) onProgress(static_cast<double>(first) + launchesDone);
         }));
+        if (!results.empty() && results.front().isBatched && results.front().findings.empty()) {
+            const std::size_t perPass = results.size();
+            results.reserve(perPass * passes);
+            while (results.size() < perPass * passes) results.push_back(results[results.size() - perPass]);
+        }
         if (results.empty() || results.size() > last - first)
             raise(Code::DeviceError, "The worker answered for other launches than it was given.", "Run again.");
         const double growth = std::min(kBatchTime / (Clock::now() - begin), kFastestBatchGrowth);

@@ -111,6 +111,7 @@ private:
             firstSteps.push_back(planLaunch(i));
             varies.push_back(usesStep(launches[i]));
         }
+        if (repeat > 1) m_plan.steps.reserve(m_plan.steps.size() + repeat * (end - first));
         for (std::uint64_t repetition = 0; repetition < repeat && !m_firstProblem; ++repetition)
             for (std::size_t i = first; i < end; ++i) {
                 m_plan.steps.push_back(repetition > 0 && varies[i - first] ? planStep(i, repetition)

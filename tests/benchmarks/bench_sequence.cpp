@@ -1,4 +1,4 @@
-// The time of one step in a long sequence: from the plan to the last result, divided by the number of steps.
+// The time of one step in a long sequence, with the inputs on the device, and for a whole run from the project.
 // On the CPU device, a tiny kernel alone stands beside the same one in a large module and with large buffers.
 // On a GPU, a heat equation stands beside the same kernel in a loop of CuPy.
 
@@ -110,10 +110,12 @@ void timeGpu(int side) {
     Runner runner({require(readTextFile(sourcePath)).text, "heat", side, "\"n / 32\", \"n / 8\"", "32, 8"}, "cuda:0");
     ServerProcess cupy({"python3", test::repositoryFile("tests/benchmarks/gpu/heat_loop.py"), sourcePath});
     require(cupy.start());
+    std::vector<double> stepsUs;
     std::vector<double> oursUs;
     std::vector<double> kernelUs;
     std::vector<double> cupyUs;
     for (int round = 0; round < kRounds; ++round) {
+        stepsUs.push_back(runner.time(false).wallUs);
         const StepTimes ours = runner.time(true);
         cupy.channel().send(fmt::format("{} {}", side, kSteps));
         const std::string answer = cupy.channel().receive().value();
@@ -123,10 +125,11 @@ void timeGpu(int side) {
         kernelUs.push_back(ours.kernelUs);
         cupyUs.push_back(std::stod(answer));
     }
-    std::cout << fmt::format(
-        "{}, heat {} x {}: {:.2f} µs a step, of which {:.2f} on the GPU; CuPy {:.2f} µs; ratio {:.2f}\n",
-        runner.device().name, side, side, median(oursUs), median(kernelUs), median(cupyUs),
-        median(oursUs) / median(cupyUs));
+    // CuPy's loop starts with its inputs on the GPU, as the first of our times does.
+    std::cout << fmt::format("{}, heat {} x {}: {:.2f} µs a step, CuPy {:.2f}, ratio {:.2f}; {:.2f} µs on the GPU; "
+                             "{:.2f} µs with planning and inputs\n",
+                             runner.device().name, side, side, median(stepsUs), median(cupyUs),
+                             median(stepsUs) / median(cupyUs), median(kernelUs), median(oursUs));
 }
 
 } // namespace

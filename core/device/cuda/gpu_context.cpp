@@ -234,12 +234,8 @@ std::vector<LaunchResult> GpuContext::runBatch(const CommandList& list, std::spa
     for (const Command& command : list.commands)
         if (const auto* renaming = std::get_if<Rename>(&command)) rename(renaming->memory, renaming->label);
     std::vector<LaunchResult> results;
-    results.reserve(count);
-    for (std::size_t i = 0; i < count; ++i)
-        results.push_back({.kernelMs = {meanMs},
-                           .hasOutputs = true,
-                           .isBatched = true,
-                           .gpu = launches[i % launches.size()].facts()});
+    for (const GpuLaunch& launch : launches)
+        results.push_back({.kernelMs = {meanMs}, .hasOutputs = true, .isBatched = true, .gpu = launch.facts()});
     return results;
 }
 
