@@ -7,6 +7,7 @@
 #include "ui/support/user.h"
 #include "ui/tuning/timing_panel.h"
 
+#include <QAbstractItemView>
 #include <QMessageBox>
 #include <QStatusBar>
 
