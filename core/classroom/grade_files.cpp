@@ -74,17 +74,31 @@ std::vector<std::string> namesInTable(std::span<const Submission> submissions, s
     return names;
 }
 
+/// What a folder's table holds already, and the names under which the submissions join it.
+struct GradeTable {
+    std::vector<CsvRow> rows;
+    std::vector<std::string> names;
+};
+
+/// Fails if writing the grades would replace a file that must be kept.
+Result<GradeTable> openGradeTable(const Project& project, std::span<const Submission> submissions,
+                                  const fs::path& folder, bool isForced) {
+    const std::optional<std::vector<CsvRow>> earlier = readEarlierRows(project, folder);
+    GradeTable table{earlier.value_or(std::vector<CsvRow>())};
+    table.names = namesInTable(submissions, table.rows);
+    std::vector<OutputFile> outputs{
+        {folder / "grades.csv", "a table of this task's grades", [&] { return earlier.has_value(); }}};
+    for (const std::string& name : table.names)
+        outputs.push_back(
+            markedOutput(feedbackPath(folder, name), "Warpdesk's feedback", "Compiles, and fits the launch"));
+    return WriteGuard{filesOf(project), isForced}.check(outputs).map([&] { return std::move(table); });
+}
+
 } // namespace
 
 Result<void> checkGradeFiles(const Project& project, std::span<const Submission> submissions, const fs::path& folder,
                              bool isForced) {
-    const std::optional<std::vector<CsvRow>> rows = readEarlierRows(project, folder);
-    std::vector<OutputFile> outputs{
-        {folder / "grades.csv", "a table of this task's grades", [&] { return rows.has_value(); }}};
-    for (const std::string& name : namesInTable(submissions, rows.value_or(std::vector<CsvRow>())))
-        outputs.push_back(
-            markedOutput(feedbackPath(folder, name), "Warpdesk's feedback", "Compiles, and fits the launch"));
-    return WriteGuard{filesOf(project), isForced}.check(outputs);
+    return attempt([&] { require(openGradeTable(project, submissions, folder, isForced)); });
 }
 
 Result<std::vector<std::string>> writeGrades(const Project& project, std::span<const Grade> grades,
@@ -92,9 +106,9 @@ Result<std::vector<std::string>> writeGrades(const Project& project, std::span<c
     return attempt([&] {
         std::vector<Submission> submissions;
         std::ranges::transform(grades, std::back_inserter(submissions), &Grade::submission);
-        require(checkGradeFiles(project, submissions, folder, isForced));
-        std::vector<CsvRow> rows = readEarlierRows(project, folder).value_or(std::vector<CsvRow>());
-        const std::vector<std::string> names = namesInTable(submissions, rows);
+        GradeTable table = require(openGradeTable(project, submissions, folder, isForced));
+        std::vector<CsvRow>& rows = table.rows;
+        const std::vector<std::string>& names = table.names;
         std::error_code ignored; // Writing the first file says what is wrong.
         fs::create_directories(folder / "feedback", ignored);
         std::vector<std::string> paths{folder / "grades.csv"};
