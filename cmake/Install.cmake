@@ -9,8 +9,8 @@ if(NOT WARPDESK_CLIENTS)
 endif()
 
 install(TARGETS warpdesk-cli warpdesk-nvcc)
-# The programs find these from their own folder, so their place is the same on every system.
-install(TARGETS warpdesk-runtime warpdesk-injection LIBRARY DESTINATION lib/warpdesk)
+# The programs find this and the runtime library from their own folder, so the place is the same on every system.
+install(TARGETS warpdesk-injection LIBRARY DESTINATION lib/warpdesk)
 install(FILES ${PROJECT_BINARY_DIR}/warpdesk-cli.1 ${packaging}/warpdesk-nvcc.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
 install(FILES ${packaging}/completion.bash
     DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions RENAME warpdesk-cli)

@@ -1,4 +1,15 @@
 # The library that a program loads in place of NVIDIA's runtime, driver, cuBLAS and cuRAND.
+if(WARPDESK_SANITIZERS MATCHES "address|thread")
+    # ASan and TSan cannot join a program that was built without them, so this library has only GCC's UBSan.
+    include(ExternalProject)
+    ExternalProject_Add(warpdesk-runtime SOURCE_DIR ${PROJECT_SOURCE_DIR} BUILD_ALWAYS ON
+        CMAKE_ARGS -DCMAKE_CXX_COMPILER=g++ -DWARPDESK_SANITIZERS=undefined -DWARPDESK_WINDOW=OFF
+        BUILD_COMMAND ${CMAKE_COMMAND} --build . --target warpdesk-runtime
+        INSTALL_COMMAND ${CMAKE_COMMAND} -E copy_directory lib ${PROJECT_BINARY_DIR}/lib)
+    install(FILES ${PROJECT_BINARY_DIR}/lib/libwarpdesk-runtime.so DESTINATION lib/warpdesk)
+    return()
+endif()
+
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 file(GLOB library_sources CONFIGURE_DEPENDS cublas/*.cpp curand/*.cpp)
 list(REMOVE_ITEM sources ${library_sources})
@@ -37,3 +48,4 @@ set_target_properties(warpdesk-runtime PROPERTIES
     LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib NO_SONAME ON LINK_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
 target_link_options(warpdesk-runtime PRIVATE
     LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map LINKER:-z,defs LINKER:-z,nodelete)
+install(TARGETS warpdesk-runtime LIBRARY DESTINATION lib/warpdesk)
