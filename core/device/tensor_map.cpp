@@ -35,12 +35,11 @@ std::optional<std::string> whyRefused(const TensorMap& map) {
         if (map.step[axis] == 0 || map.step[axis] > 8) return "An element stride is not from 1 to 8.";
     }
     const std::uint32_t rowBytes = map.box[0] * map.elementBytes();
-    if (map.interleave == 0 && rowBytes % 16 != 0)
+    if (rowBytes % 16 != 0)
         return fmt::format("A row of the box has {} bytes, which is not a multiple of 16.", rowBytes);
     if (map.interleave == 0 && map.swizzle != 0 && rowBytes > 16U << map.swizzle)
         return fmt::format("A row of the box has {} bytes, and the swizzle spans only {}.", rowBytes,
                            16 << map.swizzle);
-    if (map.interleave == 2 && map.swizzle != 1) return "An interleave of 32 bytes needs the swizzle of 32 bytes.";
     if (map.fillsWithNan && !map.holdsFloats()) return "Only a tensor of floats can be filled with NaN.";
     return std::nullopt;
 }

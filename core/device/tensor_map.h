@@ -34,6 +34,11 @@ struct TensorMap {
     std::array<std::uint8_t, 26> unused{};
 
     std::uint32_t elementBytes() const;
+    /// An interleaved tensor keeps its channels in groups of this size.
+    std::uint32_t groupBytes() const { return 8U << interleave; }
+    /// The axes of a plain tensor are C, W, H, D and N. Those of an interleaved one are W, H, D, the groups of C, and
+    /// N.
+    std::uint32_t channelAxis() const { return interleave == 0 ? 0 : axisCount - 2U; }
     bool holdsFloats() const { return element >= Element::F16; }
 };
 

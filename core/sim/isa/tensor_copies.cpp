@@ -82,14 +82,29 @@ public:
         if (m_map.isIm2col) return walkPixels();
         for (Coordinates at = m_start;;) {
             copyRow(at);
-            std::size_t axis = 1;
-            for (; axis < m_map.axisCount && (at[axis] += m_map.step[axis]) >= m_start[axis] + m_map.box[axis]; ++axis)
-                at[axis] = m_start[axis];
-            if (axis == m_map.axisCount) return m_copiedBytes;
+            if (!advance(at)) return m_copiedBytes;
         }
     }
 
 private:
+    /// A row of the box lies along the axis of the channels. This returns one of the other axes, the innermost first.
+    std::size_t walkedAxis(std::size_t index) const { return index < m_map.channelAxis() ? index : index + 1; }
+
+    /// Returns where the bounding box of im2col ends along one of the walked axes.
+    std::int64_t lastPixel(std::size_t index) const {
+        return std::int64_t{m_map.lastIndex[walkedAxis(index)]} + m_map.upperCorner[index];
+    }
+
+    /// Moves to the box's next row, unless this is the last.
+    bool advance(Coordinates& at) const {
+        for (std::size_t index = 0; index + 1 < m_map.axisCount; ++index) {
+            const std::size_t axis = walkedAxis(index);
+            if ((at[axis] += m_map.step[axis]) < m_start[axis] + m_map.box[axis]) return true;
+            at[axis] = m_start[axis];
+        }
+        return false;
+    }
+
     std::uint64_t operand(std::size_t index) const {
         return m_caller.block.registers.peek(m_caller.op.in[index], m_caller.thread);
     }
@@ -116,13 +131,10 @@ private:
                               m_copy.axisCount, m_copy.isIm2col ? "im2col" : "tiled", m_map.axisCount,
                               m_map.isIm2col ? "im2col" : "tiled"),
                   "Make the instruction and the map agree.");
-        if (m_map.interleave != 0)
-            fault(Code::UnsupportedInstruction, "copies an interleaved tensor, which the CPU device cannot do.",
-                  "Run this kernel on a GPU.");
         if (m_tile % kTileAlignBytes != 0)
             fault(Code::Misaligned, "copies a tensor's box at a shared address that is not a multiple of 128.",
                   "Declare the tile with alignas(128).");
-        if (m_start[0] * m_map.elementBytes() % kPieceBytes != 0)
+        if (m_map.interleave == 0 && m_start[0] * m_map.elementBytes() % kPieceBytes != 0)
             fault(Code::Misaligned,
                   fmt::format("copies a box from element {} of a row, which is not at a multiple of 16 bytes.",
                               m_start[0]),
@@ -130,38 +142,46 @@ private:
         if (m_inTensor == Direction::Write && std::ranges::min(m_start) < 0)
             fault(Code::OutOfBounds, "stores a box at a negative coordinate of a tensor.",
                   "Only a load may start before the tensor.");
+        for (std::size_t index = 0; m_map.isIm2col && index + 2 < m_map.axisCount; ++index)
+            if (const std::int64_t start = m_start[walkedAxis(index)];
+                start < m_map.lowerCorner[index] || start > lastPixel(index))
+                fault(Code::OutOfBounds, "starts an im2col copy outside the bounding box of its tensor map.",
+                      "Start at a pixel between the map's lower and upper corners.");
     }
 
     /// The pixels follow each other through the bounding box of each image, and then through the images.
     std::uint64_t walkPixels() {
-        const std::size_t image = m_map.axisCount - 1U;
+        const std::size_t imageAxisCount = m_map.axisCount - 2U;
         Coordinates base = m_start;
         for (std::uint32_t pixel = 0; pixel < m_map.box[1]; ++pixel) {
             Coordinates at = base;
-            for (std::size_t axis = 1; axis < image && m_inTensor == Direction::Read; ++axis)
-                at[axis] += static_cast<std::uint16_t>(operand(kCoordinates + image + axis));
+            for (std::size_t index = 0; index < imageAxisCount && m_inTensor == Direction::Read; ++index)
+                at[walkedAxis(index)] += static_cast<std::uint16_t>(operand(kCoordinates + m_map.axisCount + index));
             copyRow(at);
-            std::size_t axis = 1;
-            for (; axis < image &&
-                   (base[axis] += m_map.step[axis]) > std::int64_t{m_map.lastIndex[axis]} + m_map.upperCorner[axis - 1];
-                 ++axis)
-                base[axis] = m_map.lowerCorner[axis - 1];
-            if (axis == image) ++base[image];
+            std::size_t index = 0;
+            for (; index < imageAxisCount; ++index) {
+                const std::size_t axis = walkedAxis(index);
+                if ((base[axis] += m_map.step[axis]) <= lastPixel(index)) break;
+                base[axis] = m_map.lowerCorner[index];
+            }
+            if (index == imageAxisCount) ++base[m_map.axisCount - 1U];
         }
         return m_copiedBytes;
     }
 
+    /// In an interleaved tensor, the first axis counts groups of channels, and a row of the box is one such group.
     void copyRow(const Coordinates& at) {
-        const std::int64_t elementBytes = m_map.elementBytes();
-        std::int64_t lengthBytes = (std::int64_t{m_map.lastIndex[0]} + 1) * elementBytes;
+        const bool isInterleaved = m_map.interleave != 0;
+        const std::int64_t unitBytes = isInterleaved ? m_map.groupBytes() : m_map.elementBytes();
+        std::int64_t lengthBytes = (std::int64_t{m_map.lastIndex[0]} + 1) * unitBytes;
         std::uint64_t row = m_map.address;
         for (std::size_t axis = 1; axis < m_map.axisCount; ++axis) {
             if (at[axis] < 0 || at[axis] > m_map.lastIndex[axis]) lengthBytes = 0;
             row += static_cast<std::uint64_t>(at[axis]) * m_map.strideBytes[axis - 1];
         }
-        const auto rowBytes = static_cast<std::uint32_t>(m_map.box[0] * elementBytes);
+        const auto rowBytes = static_cast<std::uint32_t>((isInterleaved ? 1 : m_map.box[0]) * unitBytes);
         for (std::uint32_t done = 0; done < rowBytes; done += kPieceBytes) {
-            const std::int64_t offset = at[0] * elementBytes + done;
+            const std::int64_t offset = at[0] * unitBytes + done;
             const auto insideBytes = static_cast<std::uint32_t>(
                 offset < 0 ? 0 : std::clamp<std::int64_t>(lengthBytes - offset, 0, kPieceBytes));
             const std::uint64_t inTile = swizzled(m_tile + done, m_map.swizzle);
@@ -170,7 +190,7 @@ private:
             else if (insideBytes > 0)
                 store(row + static_cast<std::uint64_t>(offset), inTile);
         }
-        m_tile += m_map.swizzle == 0 ? rowBytes : kPieceBytes << m_map.swizzle;
+        m_tile += m_map.swizzle == 0 || isInterleaved ? rowBytes : kPieceBytes << m_map.swizzle;
         m_copiedBytes += rowBytes;
     }
 

@@ -1,5 +1,8 @@
 // This file implements PTX ISA, "Video Instructions", which CUDA calls SIMD in a word. Types, selectors and modifiers
 // reach the lane function as one constant.
+//
+// Today's GPUs lack the scalar ones, and ptxas builds them from other instructions. Where its code differs from the PTX
+// ISA, this file gives what the GPU gives.
 
 #include "base/text.h"
 #include "sim/isa/lane_function.h"
@@ -72,33 +75,53 @@ Value apply(Recipe recipe, Value a, Value b) {
     return a >= b;
 }
 
-Word scalar(Word a, Word b, Word c, std::uint64_t bits) {
-    const auto recipe = std::bit_cast<Recipe>(bits);
-    const Field target = Field::selectedBy(recipe.mask);
-    Value result = apply(recipe, Field::selectedBy(recipe.a).read(a, recipe.aIsSigned),
-                         Field::selectedBy(recipe.b).read(b, recipe.bIsSigned));
-    if (recipe.saturates) result = target.clamp(result, recipe.dIsSigned);
-    const Value third = Field::selectedBy(kWholeWord).read(c, recipe.dIsSigned);
-    if (recipe.accumulates) result += third;
-    if (recipe.takesMinimum) result = std::min(result, third);
-    if (recipe.takesMaximum) result = std::max(result, third);
-    // For .h1, a GPU takes the result's upper half, where the PTX ISA says its lower.
-    if (recipe.mask == kHalfSelector + 1) result = recipe.saturates ? 0 : result >> 16;
-    return target.write(c, result);
+bool isShift(Operation operation) {
+    return operation == Operation::Shl || operation == Operation::Shr;
 }
 
+Value lowWordOf(Value value) {
+    return static_cast<std::int32_t>(value);
+}
+
+Value saturate(Recipe recipe, Value value) {
+    constexpr Field kWord{0, 32};
+    constexpr Field kShifterOutput{0, 34};
+    const auto operation = static_cast<Operation>(recipe.operation);
+    if (isShift(operation))
+        return lowWordOf(kWord.clamp(kShifterOutput.read(static_cast<std::uint64_t>(value), true), recipe.dIsSigned));
+    // A negative result counts as too large for a byte or a half, and no result as too large for an unsigned word.
+    if (const Field target = Field::selectedBy(recipe.mask); target.size < kWord.size)
+        return target.clamp(value < 0 ? INT64_MAX : value, recipe.dIsSigned);
+    return recipe.dIsSigned ? kWord.clamp(value, true) : std::max<Value>(value, 0);
+}
+
+Word scalar(Word a, Word b, Word c, std::uint64_t bits) {
+    const auto recipe = std::bit_cast<Recipe>(bits);
+    const auto operation = static_cast<Operation>(recipe.operation);
+    Value result = apply(recipe, Field::selectedBy(recipe.a).read(a, recipe.aIsSigned),
+                         Field::selectedBy(recipe.b).read(b, recipe.bIsSigned));
+    if (recipe.saturates) result = saturate(recipe, result);
+    if (operation == Operation::Add || operation == Operation::Sub) result = lowWordOf(result);
+    const Value third = Field::selectedBy(kWholeWord).read(c, recipe.dIsSigned);
+    const bool isLess = recipe.dIsSigned ? result < third : result >= 0 && result < third;
+    if (isLess ? recipe.takesMaximum : recipe.takesMinimum) result = third;
+    if (recipe.accumulates) result += third;
+    // For .h1, a GPU takes the result's upper half, where the PTX ISA says its lower.
+    if (recipe.mask == kHalfSelector + 1) result >>= 16;
+    return Field::selectedBy(recipe.mask).write(c, result);
+}
+
+/// A GPU multiplies and adds whole words as signed numbers, whatever their types.
 Word multiplyAdd(Word a, Word b, Word c, std::uint64_t bits) {
     const auto recipe = std::bit_cast<Recipe>(bits);
     const bool isSigned = recipe.aIsSigned || recipe.bIsSigned || recipe.negatesProduct || recipe.negatesAddend;
-    const Int128 product = Int128{Field::selectedBy(recipe.a).read(a, recipe.aIsSigned)} *
-                           Field::selectedBy(recipe.b).read(b, recipe.bIsSigned);
-    const Value addend = Field::selectedBy(kWholeWord).read(c, isSigned);
-    const Int128 sum =
-        ((recipe.negatesProduct ? -product : product) + (recipe.negatesAddend ? -addend : addend) + recipe.addsOne) >>
-        recipe.scale;
-    if (!recipe.saturates) return static_cast<Word>(sum);
-    return static_cast<Word>(isSigned ? std::clamp<Int128>(sum, INT32_MIN, INT32_MAX)
-                                      : std::clamp<Int128>(sum, 0, UINT32_MAX));
+    const Value product = lowWordOf(Field::selectedBy(recipe.a).read(a, recipe.aIsSigned)) *
+                          lowWordOf(Field::selectedBy(recipe.b).read(b, recipe.bIsSigned));
+    const Value sum = (recipe.negatesProduct ? -product : product) +
+                      (recipe.negatesAddend ? -lowWordOf(c) : lowWordOf(c)) + recipe.addsOne;
+    const Value scaled =
+        isSigned ? sum >> recipe.scale : static_cast<Value>(static_cast<std::uint64_t>(sum) >> recipe.scale);
+    return static_cast<Word>(recipe.saturates ? Field::selectedBy(kWholeWord).clamp(scaled, isSigned) : scaled);
 }
 
 template <Word kCount> Word packed(Word a, Word b, Word c, std::uint64_t bits) {

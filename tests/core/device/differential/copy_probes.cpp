@@ -53,9 +53,10 @@ TensorMap mapOf(std::uint8_t axisCount, Element element, bool isIm2col) {
 }
 
 std::uint64_t boxBytes(const TensorMap& map) {
-    std::uint64_t bytes = std::uint64_t{map.box[0]} * map.elementBytes();
-    for (std::size_t axis = 1; axis < map.axisCount; ++axis)
-        bytes *= !map.isIm2col ? ceilDivide(map.box[axis], map.step[axis]) : axis == 1 ? map.box[axis] : 1;
+    std::uint64_t bytes = map.interleave != 0 ? map.groupBytes() : map.box[0] * map.elementBytes();
+    if (map.isIm2col) return bytes * map.box[1];
+    for (std::size_t axis = 0; axis < map.axisCount; ++axis)
+        if (axis != map.channelAxis()) bytes *= ceilDivide(map.box[axis], map.step[axis]);
     return bytes;
 }
 
@@ -70,12 +71,13 @@ Probe tensorProbe(std::string name, const ptx::Instruction& spelling, const Tens
         operands += fmt::format(", {{{}}}", std::string_view("h, z, z").substr(0, 3U * map.axisCount - 8));
     if (isMulticast) operands += ", 3";
     if (spelling.has("L2::cache_hint")) operands += ", y1";
-    const std::uint32_t columns = isStore ? map.box[0] : 48 / map.elementBytes();
+    const std::uint32_t perPiece = map.interleave != 0 ? 1 : 16 / map.elementBytes();
+    const std::uint32_t columns = isStore ? map.box[0] : map.interleave != 0 ? 1 : 3 * perPiece;
     return probeOf(std::move(name),
                    fmt::format(".reg .b16 h, z; mov.b16 h, 1; mov.b16 z, 0; mad.lo.s32 x1, x6, {}, {}; sub.s32 x2, x6, "
                                "1; setp.ne.and.u32 p, x8, {}, q; @p {} {};",
-                               columns, isStore || map.isIm2col ? 0 : -16 / static_cast<int>(map.elementBytes()),
-                               isMulticast ? 1 : 2, spelling.opcode, operands),
+                               columns, isStore || map.isIm2col ? 0 : -static_cast<int>(perPiece), isMulticast ? 1 : 2,
+                               spelling.opcode, operands),
                    isStore ? 0 : boxBytes(map), map);
 }
 
@@ -177,6 +179,25 @@ std::vector<Probe> tensorMapProbes() {
         map.step = {1, 2, 2, 1};
         add(fmt::format("steps{:d}", isIm2col), map);
     }
+    for (const std::uint8_t interleave : {1, 2})
+        for (const std::uint8_t axisCount : {3, 4, 5}) {
+            const std::string name = fmt::format("interleave{}x{}d", interleave, axisCount);
+            TensorMap map = mapOf(axisCount, Element::U64, false);
+            map.interleave = interleave;
+            map.swizzle = static_cast<std::uint8_t>((interleave + axisCount) % 4);
+            map.lastIndex[0] = 128 / map.groupBytes() - 2;
+            map.box = {2, 2, 2, 2, 2};
+            for (const char* operation : {"load", "store", "add"}) add(name, map, operation);
+            map.box[0] = 4;
+            map.step[0] = 2;
+            add(name + ":steps", map);
+            map.isIm2col = true;
+            map.box[1] = 24;
+            map.step[0] = 1;
+            map.lowerCorner = {-1};
+            map.upperCorner = {1};
+            add(name + ":im2col", map);
+        }
     return probes;
 }
 

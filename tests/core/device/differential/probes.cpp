@@ -209,6 +209,7 @@ std::optional<Probe> probeOf(const sim::Form& form, const ptx::Instruction& spel
     if (name == "mov" && (spelling.has("v2") || spelling.has("v4"))) return vectorMoveProbe(spelling, form.types[0]);
     if (name == "ld" || name == "ldu" || name == "st" || name == "atom" || name == "red")
         return memoryProbe(form, spelling);
+    if (name == "istypep") return Probe{spelling.opcode, spelling.opcode + " d, a;", Type::Pred, {Type::B64}};
     if (name == "cvta" || name == "isspacep") return addressProbe(spelling);
     if (form.kernel.operands.empty()) return warpProbe(form, spelling);
     if (name == "setp" || name == "set") return comparisonProbe(form, spelling);

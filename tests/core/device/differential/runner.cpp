@@ -48,7 +48,8 @@ const Bytes& allSamples() {
 }
 
 std::string lineOf(const Probe& probe, std::size_t index) {
-    std::string line = fmt::format("{{ .reg .{} d; ", registerType(probe.result));
+    // The probes of a launch use the same shared memory, so none may start before the last has ended.
+    std::string line = fmt::format("{{ .reg .{} d; bar.sync 0; ", registerType(probe.result));
     if (probe.object.index() != 0)
         line += fmt::format("ld.param.u64 object, [pObjects]; add.u64 object, object, {}; ld.param.u64 data, [pData]; "
                             "add.u64 data, data, {}; ",
