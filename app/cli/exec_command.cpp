@@ -2,6 +2,7 @@
 
 #include "cli/progress_line.h"
 #include "workbench/program_recording.h"
+#include "workbench/unoptimised_check.h"
 
 namespace wd::cli {
 namespace {
@@ -21,7 +22,7 @@ public:
         if (recorder) recorder->after(event, result, deviceReaderOf(worker));
     }
 
-    std::optional<Recorder> recorder; ///< It is there with --capture.
+    std::optional<Recorder> recorder; ///< It is there with --capture, and for the check of the unoptimised build.
 
 private:
     ProgramReport& m_report;
@@ -84,14 +85,17 @@ Report execCommand(const Options& options) {
         TerminalListener listener(program);
         if (!options.captureFile.empty())
             describeProgram(listener.recorder.emplace(options.captureLimits), build, built, request.device);
+        else if (options.run.sanitize && !isBuilt)
+            listener.recorder.emplace(CaptureLimits{.readBytes = 0});
         program.result =
             isScript
                 ? runScript({build.sources.front(), options.python, options.compile, listener.recorder.has_value()},
                             request, worker, listener)
                 : runCudaProgram(request, worker, listener);
+        if (listener.recorder) checkUnoptimisedLaunches(program.result, build, request, listener.recorder->capture());
         if (options.json) report.scripts.calls = program.result.calls;
         append(report.findings, program.result.findings);
-        if (listener.recorder) saveCapture(report, listener.recorder->capture(), options);
+        if (!options.captureFile.empty()) saveCapture(report, listener.recorder->capture(), options);
         if (program.isOutputFull())
             report.findings.push_back(warning(
                 Code::Limit,

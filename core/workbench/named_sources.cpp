@@ -14,14 +14,6 @@
 namespace wd {
 namespace {
 
-/// Has the build make the instances of templates that were launched, where the sources seem to have the template.
-void requestLaunched(BuildRequest& request, const Capture& capture) {
-    for (const CapturedLaunch& launch : capture.launches)
-        if (const ptx::MangledName name = ptx::demangle(launch.entry); std::ranges::any_of(
-                request.sources.files, [&](const TextFile& file) { return contains(file.text, name.plain()); }))
-            requestKernels(request, {&name.qualified, 1});
-}
-
 void keepTexts(Capture& capture, const BuildRequest& request, const Build& build) {
     const auto add = [&](std::vector<CapturedText>& texts, const TextFile& file) {
         const std::string path = recordedPathOf(file.path);
@@ -38,7 +30,15 @@ void keepTexts(Capture& capture, const BuildRequest& request, const Build& build
     capture.compilerOptions = recordedOptionWords(options);
 }
 
-/// Returns whether the kernel reads a variable that the launch has no value of.
+} // namespace
+
+void requestLaunched(BuildRequest& request, const Capture& capture) {
+    for (const CapturedLaunch& launch : capture.launches)
+        if (const ptx::MangledName name = ptx::demangle(launch.entry); std::ranges::any_of(
+                request.sources.files, [&](const TextFile& file) { return contains(file.text, name.plain()); }))
+            requestKernels(request, {&name.qualified, 1});
+}
+
 bool lacksVariable(const ptx::Module& module, const Capture& capture, const CapturedLaunch& launch) {
     const auto isRecorded = [&](const ptx::Variable& variable) {
         return std::ranges::any_of(launch.states, [&](const MemoryState& state) {
@@ -51,8 +51,6 @@ bool lacksVariable(const ptx::Module& module, const Capture& capture, const Capt
                    variable->initialBytes.empty() && !isRecorded(*variable);
         });
 }
-
-} // namespace
 
 Result<Findings> useSources(Capture& capture, BuildRequest request, RecordedCode recorded, BuildClient& compiler,
                             const std::stop_token& stop) {

@@ -2,6 +2,7 @@
 
 #include "capture/capture_file.h"
 #include "compiler/surroundings.h"
+#include "workbench/unoptimised_check.h"
 
 namespace wd {
 
@@ -67,6 +68,7 @@ ProgramResult buildAndRunProgram(const ProgramBuildRequest& build, ProgramReques
         request.start.command.insert(request.start.command.begin(), built.executable.generic_string());
         describeProgram(recorder, build, built, request.device);
         result = runCudaProgram(request, worker, listener, stop);
+        checkUnoptimisedLaunches(result, build, request, recorder.capture(), stop);
     });
     if (!outcome) findings.push_back(outcome.error());
     result.findings.insert(result.findings.begin(), findings.begin(), findings.end());

@@ -3,8 +3,11 @@
 // The optimiser removes some bugs from the code, such as a read of a variable that has no value. They come back with
 // another compiler or another kernel around them, so a check also runs the code as it was written.
 
+#include "capture/capture.h"
+#include "compiler/program_build.h"
 #include "compiler/service/build_service.h"
 #include "player/player.h"
+#include "program/program_run.h"
 
 namespace wd {
 
@@ -16,5 +19,10 @@ bool canRun(const Build& build, const RunPlan& plan);
 RunReport runAndCheck(RunPlan plan, BuildRequest request, BuildClient& compiler, Player& session,
                       const DeviceInfo& device, const std::stop_token& stop = {},
                       const ProgressReport& onProgress = {});
+
+/// If a program was checked and no bug was found, this adds the bugs of its kernels' unoptimised build. A program may
+/// read input or write files, so it does not run again. The first recorded launch of each kernel is replayed instead.
+void checkUnoptimisedLaunches(ProgramResult& result, const ProgramBuildRequest& build, const ProgramRequest& request,
+                              const Capture& capture, const std::stop_token& stop = {});
 
 } // namespace wd

@@ -1,3 +1,4 @@
+#include "support/command_line.h"
 #include "support/programs.h"
 
 #include <regex>
@@ -42,6 +43,21 @@ private slots:
             if (!needsChecker) WD_VERIFY_CONTAINS(textOf(findings), mark.str(2));
             QCOMPARE(hasErrors(findings), !expected.empty() && !needsChecker);
         }
+    }
+
+    void checksTheUnoptimisedKernelsWithoutRunningTwice() {
+        const auto check = [](const char* argument) {
+            return askCli({"exec", repositoryFile("tests/programs/hidden_bugs.cu"), "--sanitize", "--", argument});
+        };
+        const QJsonValue faulty = check("sum");
+        QVERIFY(!faulty["ok"].toBool());
+        WD_VERIFY_CONTAINS(findingsIn(faulty), "Only the unoptimised build shows this.");
+        QCOMPARE(faulty["program"]["stdout"].toString(), "done\n");
+
+        const QJsonValue correct = check("correct");
+        QVERIFY2(correct["ok"].toBool(), findingsIn(correct).c_str());
+        QVERIFY2(!contains(findingsIn(correct), "divide"), findingsIn(correct).c_str());
+        WD_VERIFY_CONTAINS(findingsIn(correct), "Only the optimised build of count");
     }
 
     void aGraphsMemoryIsNoLeak() { WD_COMPARE_CODES(m_program.run({"graphFreesItsMemory"}).findings, ""); }
