@@ -1,16 +1,13 @@
 #include "classroom/submission_stager.h"
 
 #include "classroom/solution_marks.h"
+#include "os/file_system.h"
 #include "workbench/capture_sources.h"
 
 namespace fs = std::filesystem;
 
 namespace wd {
 namespace {
-
-fs::path wholePath(const fs::path& path) {
-    return (fs::absolute(path.empty() ? "." : path) / "").lexically_normal().parent_path();
-}
 
 void copyInto(const fs::path& target, const fs::path& file) {
     require(writeWithFolders({target.generic_string(), require(readTextFile(file)).text}));

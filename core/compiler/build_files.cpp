@@ -108,7 +108,6 @@ std::optional<std::vector<InferredOption>> readDatabase(const fs::path& path, co
         };
         const fs::path folder = path.parent_path() / text("directory");
         if (fileNameOf(text("file")) != fileNameOf(source) || !isSameFile(folder / text("file"), source)) continue;
-        inputs.push_back(input);
         CommandLine words = splitShellWords(text("command"));
         if (entry.contains("arguments"))
             for (const nlohmann::json& word : entry["arguments"])

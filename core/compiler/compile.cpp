@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "compiler/nvcc.h"
 #include "compiler/nvrtc.h"
+#include "compiler/program_paths.h"
 #include "compiler/toolkit_facts.h"
 #include "compiler/version_checks.h"
 
@@ -17,14 +18,6 @@ Compilation compileWithNvrtc(const Toolkit& toolkit, const TextFile& file, const
     const Result<Nvrtc>& nvrtc = loaded.at(toolkit.nvrtc);
     lock.unlock();
     return nvrtc ? nvrtc->compile(file, sources) : Compilation{{nvrtc.error()}};
-}
-
-/// On Windows, the compilers end lines with CRLF or LF, and join the parts of a path with either slash.
-std::string withPortableText(std::string_view ptx) {
-    std::string text;
-    for (const std::string_view line : splitLines(ptx))
-        (text += trimmed(line).starts_with(".file") ? replaced(line, R"(\\)", "/") : line) += '\n';
-    return text;
 }
 
 /// Says which targets and which toolkits would do instead.
@@ -68,7 +61,8 @@ Compilation compileFile(const TextFile& file, const Sources& sources) {
     Compilation result = sources.options.backend == Backend::Nvcc || !toolkit->hasUsableNvrtc()
                              ? compileWithNvcc(*toolkit, file, sources)
                              : compileWithNvrtc(*toolkit, file, sources);
-    if (kOnWindows) result.ptx = withPortableText(result.ptx);
+    // On Windows, the compilers end lines with CRLF or LF, and join the parts of a path with either slash.
+    if (kOnWindows) result.ptx = withPlainFileDirectives(replaced(result.ptx, "\r\n", "\n"));
     // Both compilers escape a quote in a .file's path with a backslash, which neither ptxas nor the driver reads.
     result.ptx = replaced(result.ptx, R"(\")", R"(\042)");
     // CUDA 12.8 and 12.9 warn of every target before sm_75, for which they were chosen.

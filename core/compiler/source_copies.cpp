@@ -3,22 +3,14 @@
 #include "base/text.h"
 #include "compiler/nearby_files.h"
 #include "compiler/staging.h"
+#include "os/file_system.h"
 
 namespace fs = std::filesystem;
 
 namespace wd {
-namespace {
-
-fs::path wholePathOf(const fs::path& path) {
-    std::error_code ignored;
-    const fs::path whole = fs::absolute(path.empty() ? "." : path, ignored).lexically_normal();
-    return whole.has_filename() ? whole : whole.parent_path();
-}
-
-} // namespace
 
 void SourceCopies::addFile(const TextFile& file) {
-    m_copies.try_emplace(wholePathOf(file.path), Copy{file, {}});
+    m_copies.try_emplace(wholePath(file.path), Copy{file, {}});
 }
 
 void SourceCopies::addFolder(const fs::path& folder) {
@@ -31,7 +23,7 @@ void SourceCopies::addHeadersOf(const TextFile& file) {
         if (isQuoted) folders.push_back(fs::path(file.path).parent_path());
         for (const fs::path& folder : folders) {
             const fs::path path = (folder / name).lexically_normal();
-            if (std::error_code ignored; !m_copies.contains(wholePathOf(path)) && fs::is_regular_file(path, ignored))
+            if (std::error_code ignored; !m_copies.contains(wholePath(path)) && fs::is_regular_file(path, ignored))
                 addFile(require(readTextFile(path)));
         }
     }
@@ -59,7 +51,7 @@ fs::path SourceCopies::twinOf(const fs::path& folder) {
         copy.path = makeTwin(whole.parent_path()) / whole.filename();
         require(writeFile(copy.path, withOwnName(copy.original)));
     }
-    return makeTwin(wholePathOf(folder));
+    return makeTwin(wholePath(folder));
 }
 
 std::string SourceCopies::restorePaths(std::string text) const {

@@ -1,6 +1,7 @@
 #include "compiler/visual_studio.h"
 
 #include "base/text.h"
+#include "os/file_system.h"
 #include "os/files.h"
 
 #include <nlohmann/json.hpp>
@@ -64,8 +65,7 @@ bool targetsAnotherProcessor(const fs::path& compiler) {
 std::vector<fs::path> findMsvcCompilers(const Machine& machine, std::string_view vswhereOutput) {
     std::vector<fs::path> compilers;
     const auto add = [&](const fs::path& compiler) {
-        const auto spelling = [](const fs::path& path) { return lowercase(path.generic_string()); };
-        if (!targetsAnotherProcessor(compiler) && std::ranges::count(compilers, spelling(compiler), spelling) == 0)
+        if (!targetsAnotherProcessor(compiler) && std::ranges::count(compilers, pathKey(compiler), pathKey) == 0)
             compilers.push_back(compiler);
     };
     std::ranges::for_each(machine.find("$PATH/cl.exe"), add);

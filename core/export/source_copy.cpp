@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "os/command_text.h"
+#include "os/file_system.h"
 
 #include <algorithm>
 
@@ -9,11 +10,6 @@ namespace fs = std::filesystem;
 
 namespace wd {
 namespace {
-
-fs::path wholePath(const std::string& path) {
-    std::error_code ignored;
-    return fs::absolute(path, ignored).lexically_normal();
-}
 
 /// `inputs` also lists the build files that options were inferred from.
 std::vector<TextFile> withHeaders(const Sources& sources, const InputFiles& inputs) {

@@ -20,6 +20,12 @@ bool isDeviceName(std::string_view name) {
 
 } // namespace
 
+fs::path wholePath(const fs::path& path) {
+    std::error_code ignored;
+    const fs::path whole = fs::absolute(path.empty() ? "." : path, ignored).lexically_normal();
+    return whole.has_filename() ? whole : whole.parent_path();
+}
+
 std::string usableFileName(std::string_view text) {
     std::string name(text);
     std::ranges::replace_if(

@@ -11,6 +11,10 @@ namespace wd {
 /// Returns text that is equal for two spellings of one path. On Windows, the case of letters does not count.
 std::string pathKey(const std::filesystem::path& path);
 
+/// Returns the absolute path, with no "." or ".." and no slash at its end. It follows no link. An empty path stands for
+/// the working folder.
+std::filesystem::path wholePath(const std::filesystem::path& path);
+
 /// Returns a name that a file can have on this system, as near to `text` as may be.
 std::string usableFileName(std::string_view text);
 

@@ -2,6 +2,7 @@
 
 #include "capture/buffer_name.h"
 #include "compiler/program_paths.h"
+#include "os/file_system.h"
 #include "os/files.h"
 #include "ptx/toolkit_header.h"
 
@@ -33,11 +34,10 @@ CallSites::CallSites(std::span<const TextFile> sources) {
 }
 
 std::string CallSites::spelledAsSource(const std::string& path) const {
-    std::error_code ignored;
-    std::string whole = std::filesystem::absolute(path, ignored).lexically_normal().generic_string();
+    const std::filesystem::path whole = wholePath(path);
     for (const auto& [source, text] : m_texts)
-        if (lowercase(source) == lowercase(whole)) return source;
-    return whole;
+        if (pathKey(source) == pathKey(whole)) return source;
+    return whole.generic_string();
 }
 
 const std::vector<Location>& CallSites::userLinesAt(const program::HostFrame& frame) {
