@@ -1,4 +1,5 @@
-add_library(wd_fuzz STATIC capture_targets.cpp kernel_targets.cpp mutations.cpp targets.cpp tool_targets.cpp user_targets.cpp)
+add_library(wd_fuzz STATIC capture_targets.cpp kernel_targets.cpp mutations.cpp setup_targets.cpp targets.cpp
+    tool_targets.cpp user_targets.cpp)
 target_link_libraries(wd_fuzz PUBLIC wd_test_support wd_differential wd_worker_server)
 
 target_link_libraries(test_fuzz PRIVATE wd_fuzz)

@@ -1,6 +1,10 @@
 #include "fuzz/targets.h"
 
 #include "base/text.h"
+#include "caller/python/script_module.h"
+#include "compiler/program_paths.h"
+#include "compiler/ptx_lines.h"
+#include "export/private_paths.h"
 #include "formats/csv.h"
 #include "formats/npy.h"
 #include "fuzz/properties.h"
@@ -9,6 +13,7 @@
 #include "project/planner.h"
 #include "project/project_file.h"
 #include "ptx/parser.h"
+#include "signature/data_flow.h"
 #include "support/paths.h"
 
 #include <sstream>
@@ -16,15 +21,24 @@
 namespace wd::fuzz {
 namespace {
 
-/// All that `check` does with PTX alone.
+/// Does all that `check` and an export do with PTX alone.
 bool readPtx(const std::string& text) {
+    const TextFile file{"k.ptx", text};
+    const PtxLines lines(file);
+    for (const int line : {0, 1, static_cast<int>(std::ranges::count(text, '\n') / 2)}) lines.sourceOf(line);
+    withPlainFileDirectives(text);
+    python::notedPrototype(text, "k");
+    isAccepted(attempt([&] { exporting::withoutFolders(file); }));
     const Result<ptx::Module> module = ptx::parse(text, "k.ptx");
     if (!isAccepted(module)) return false;
     return isAccepted(attempt([&] {
         readLineTable(*module);
-        for (const ptx::Function* entry : module->entries())
+        for (const ptx::Function* entry : module->entries()) {
             expect(compareSignature(*module, *entry, std::nullopt, false).ptxParams.size() == entry->paramCount,
                    "Every parameter has its row");
+            const DataFlow flow = analyzeDataFlow(*module, *entry);
+            expect(!findSwap(flow, flow), "A kernel does not differ from itself");
+        }
     }));
 }
 
@@ -145,7 +159,7 @@ constexpr auto kTargets = std::to_array<Target>({
 std::span<const Target> targets() {
     static const std::vector<Target> kAll = [] {
         std::vector<Target> all(kTargets.begin(), kTargets.end());
-        for (const std::span<const Target> more : {toolTargets(), userTargets()})
+        for (const std::span<const Target> more : {toolTargets(), userTargets(), setupTargets()})
             all.insert(all.end(), more.begin(), more.end());
         return all;
     }();

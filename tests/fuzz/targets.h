@@ -46,6 +46,8 @@ std::vector<std::string> captureIndexSeeds();
 std::span<const Target> toolTargets();
 /// These targets, in user_targets.cpp, read what a user types, pastes or keeps in files.
 std::span<const Target> userTargets();
+/// These targets, in setup_targets.cpp, read build files, the list of remote machines and a class's files.
+std::span<const Target> setupTargets();
 
 /// A reader that takes only a path gets its input in this folder.
 const std::filesystem::path& scratchFolder();

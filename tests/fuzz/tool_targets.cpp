@@ -12,6 +12,7 @@
 #include "compiler/service/source_record.h"
 #include "fuzz/properties.h"
 #include "fuzz/targets.h"
+#include "injection/protocol.h"
 #include "listing/glossary.h"
 #include "listing/listing.h"
 #include "os/messages.h"
@@ -252,14 +253,21 @@ std::vector<std::string> indexPageSeeds() {
             "<a href=\"nvidia_nvvm-13.0.0a0-py3-none-manylinux2010_x86_64.whl\">z</a></html>\n"};
 }
 
-/// The messages are only decoded, since a program's server would start a worker.
-bool readProgramMessage(const std::string& bytes) {
-    const std::optional<program::Message> message = decodeMessage<program::Message>(bytes);
+/// The messages are only decoded, since a program's server would start a worker, and a capture needs a paused process.
+template <class Message> bool readMessage(const std::string& bytes) {
+    const std::optional<Message> message = decodeMessage<Message>(bytes);
     if (!message) return false;
     const std::string written = encodeMessage(*message);
-    const std::optional<program::Message> again = decodeMessage<program::Message>(written);
+    const std::optional<Message> again = decodeMessage<Message>(written);
     expect(again && encodeMessage(*again) == written, "A message reads as it was written");
     return true;
+}
+
+std::vector<std::string> noticeSeeds() {
+    using namespace injection;
+    return {encodeMessage(Notice(Attached{error(Code::DeviceError, "CUPTI was not found.", "Install it.")})),
+            encodeMessage(Notice(NewKernel{"_Z1kPf"})),
+            encodeMessage(Notice(PausedLaunch{.call = "cuLaunchKernel", .entry = "k", .arguments = {Bytes(8)}}))};
 }
 
 std::vector<std::string> programMessageSeeds() {
@@ -285,7 +293,8 @@ constexpr auto kToolTargets = std::to_array<Target>({
     {"listing", readListings, listingSeeds},
     {"build-log", readBuildLog, buildLogSeeds},
     {"package-index", readIndexPage, indexPageSeeds},
-    {"program-messages", readProgramMessage, programMessageSeeds, false},
+    {"program-messages", readMessage<program::Message>, programMessageSeeds, false},
+    {"capture-notices", readMessage<injection::Notice>, noticeSeeds, false},
 });
 
 } // namespace
