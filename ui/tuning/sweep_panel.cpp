@@ -47,7 +47,8 @@ SweepPanel::SweepPanel(ProjectSession& session, const BuildModel& builds)
                          tr("Give the project's constants these values, and run it"))),
       m_save(toolButton("saveSweep", "save", {}, tr("Save the results as CSV"))), m_progress(new QProgressBar),
       m_count(plainLabel("sweepCount")), m_status(plainLabel("sweepStatus")),
-      m_table(new FiguresTable("trials", tr("Variants tried"))), m_chart(new ChartView(tr("Time of each variant"))) {
+      m_table(new FiguresTable("trials", tr("Variants tried"))), m_chart(new ChartView(tr("Time of each variant"))),
+      m_chartAndTable(splitterOf(Qt::Vertical, m_chart, m_table, 45)) {
     m_cache->setAccessibleName(tr("Cache"));
     m_cache->addItems({tr("Warm L2"), tr("L2 flushed")});
     m_progress->setFormat("%v / %m");
@@ -64,7 +65,7 @@ SweepPanel::SweepPanel(ProjectSession& session, const BuildModel& builds)
     scroller->setFrameShape(QFrame::NoFrame);
     QVBoxLayout* layout = column(this);
     layout->addLayout(row({m_start, m_cache, m_count, m_progress, m_apply, m_save}, m_count));
-    layout->addWidget(splitterOf(Qt::Horizontal, scroller, splitterOf(Qt::Vertical, m_chart, m_table, 55), 36), 1);
+    layout->addWidget(splitterOf(Qt::Horizontal, scroller, m_chartAndTable, 30), 1);
     layout->addWidget(m_status);
 
     m_refresh.setSingleShot(true);
@@ -86,6 +87,13 @@ SweepPanel::SweepPanel(ProjectSession& session, const BuildModel& builds)
     });
     setSweeping(false);
     followProject();
+}
+
+/// A low panel has room for the chart only beside the table.
+void SweepPanel::resizeEvent(QResizeEvent* event) {
+    constexpr int kLeastStackedHeight = 360;
+    m_chartAndTable->setOrientation(height() < kLeastStackedHeight ? Qt::Horizontal : Qt::Vertical);
+    QWidget::resizeEvent(event);
 }
 
 void SweepPanel::followProject() {

@@ -9,6 +9,7 @@
 class QComboBox;
 class QLabel;
 class QProgressBar;
+class QSplitter;
 class QToolButton;
 
 namespace wd::ui {
@@ -35,6 +36,7 @@ signals:
     void applied();
 
 private:
+    void resizeEvent(QResizeEvent* event) override;
     void followProject();
     void count();
     void showStart(SweepResults results);
@@ -57,6 +59,7 @@ private:
     QLabel* m_status;
     FiguresTable* m_table;
     ChartView* m_chart;
+    QSplitter* m_chartAndTable;
     SweepResults m_results;
     bool m_isSweeping = false;
     bool m_mayApply = true;
