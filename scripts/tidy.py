@@ -10,11 +10,14 @@ import re
 import shlex
 import subprocess
 import sys
+import tempfile
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
 TIDY = "clang-tidy-22"
+CLANG = "clang++-22"
 ROOT = Path(__file__).resolve().parent.parent
 PASSED = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "warpdesk" / "tidy"
 INCLUDE_ROOTS = [ROOT, ROOT / "core", ROOT / "app", ROOT / "tests"]
@@ -28,16 +31,25 @@ CLANG_ONLY = [
 ]
 
 
-def flags_of(command: str) -> list[str]:
-    """The compiler's flags, less its files and GCC's precompiled header."""
-    words = iter(shlex.split(command)[1:])
-    flags = []
+@dataclass
+class Command:
+    flags: list[str]
+    precompiled_header: Path | None = None
+
+
+def read_command(line: str) -> Command:
+    """Leaves out the compiler's files, and sets GCC's precompiled header apart."""
+    words = iter(shlex.split(line)[1:])
+    command = Command([])
     for word in words:
-        if word in ("-o", "-c", "-include"):
+        if word in ("-o", "-c", "-x"):
             next(words)
+        elif word == "-include":
+            command.precompiled_header = Path(next(words))
         elif word not in GCC_ONLY:
-            flags.append(word)
-    return flags + CLANG_ONLY
+            command.flags.append(word)
+    command.flags += CLANG_ONLY
+    return command
 
 
 @cache
@@ -63,10 +75,15 @@ def sources_in(unit: Path) -> set[Path]:
     return {file for file in files if file.is_relative_to(ROOT) and not file.is_relative_to(ROOT / "build")}
 
 
-def check(source: Path, flags: list[str], version: str) -> bool:
-    stamp = PASSED / fingerprint(source, flags, version)
-    if stamp.exists():
-        return True
+def precompile(header: Path, flags: list[str], folder: Path) -> Path:
+    """Clang cannot read GCC's precompiled header. One of its own saves a third of a unit's time."""
+    target = folder / f"{header.parent.name}.pch"
+    options = ["-x", "c++-header", "-fpch-instantiate-templates", "-w"]
+    subprocess.run([CLANG, *flags, *options, str(header), "-o", str(target)], check=True)
+    return target
+
+
+def check(source: Path, flags: list[str], stamp: Path) -> bool:
     done = subprocess.run([TIDY, "--quiet", str(source), "--", *flags], capture_output=True, text=True, check=False)
     if done.returncode == 0:
         stamp.touch()
@@ -75,20 +92,22 @@ def check(source: Path, flags: list[str], version: str) -> bool:
     return done.returncode == 0
 
 
-def commands_in(build: Path) -> dict[Path, list[str]]:
+def commands_in(build: Path) -> dict[Path, Command]:
     listing = build / "compile_commands.json"
     entries = json.loads(listing.read_text()) if listing.exists() else []
-    return {Path(entry["file"]): flags_of(entry["command"]) for entry in entries if not entry["file"].endswith(".rc")}
+    return {
+        Path(entry["file"]): read_command(entry["command"]) for entry in entries if not entry["file"].endswith(".rc")
+    }
 
 
-def windows_commands(known: set[Path]) -> dict[Path, list[str]]:
+def windows_commands(known: set[Path]) -> dict[Path, Command]:
     # Clang would take the C++ library of MinGW's other thread model, which has no std::thread.
     target = ["--target=x86_64-w64-mingw32", "-nostdinc++"]
     for library in Path("/usr/lib/gcc/x86_64-w64-mingw32").glob("*-posix/include/c++"):
         target += [f"-isystem{library / folder}" for folder in (".", "x86_64-w64-mingw32", "backward")]
     return {
-        source: [flag for flag in flags if not flag.startswith("-Wa,")] + target
-        for unit, flags in commands_in(ROOT / "build" / "windows").items()
+        source: Command([flag for flag in command.flags if not flag.startswith("-Wa,")] + target)
+        for unit, command in commands_in(ROOT / "build" / "windows").items()
         for source in sources_in(unit) - known
     }
 
@@ -98,12 +117,27 @@ def main() -> int:
     version = subprocess.check_output([TIDY, "--version"], text=True).splitlines()[0]
     commands = commands_in(ROOT / "build")
     commands |= windows_commands({source for unit in commands for source in sources_in(unit)})
-    sources = [unit for unit in commands if sources_in(unit) & (wanted or sources_in(unit))]
+    units = [unit for unit in commands if sources_in(unit) & (wanted or sources_in(unit))]
+    stamps = {unit: PASSED / fingerprint(unit, commands[unit].flags, version) for unit in units}
+    unchecked = [unit for unit in units if not stamps[unit].exists()]
     PASSED.mkdir(parents=True, exist_ok=True)
-    with ThreadPoolExecutor(os.cpu_count()) as pool:
-        failed = list(pool.map(lambda source: check(source, commands[source], version), sources)).count(False)
-    print(f"clang-tidy: {len(sources) - failed} of {len(sources)} units are clean")
-    return 1 if failed or not sources else 0
+
+    with tempfile.TemporaryDirectory() as folder, ThreadPoolExecutor(os.cpu_count()) as pool:
+        # CMake compiles each header through a source of the same name.
+        precompiled = {
+            header: pool.submit(precompile, header, commands[Path(f"{header}.cxx")].flags, Path(folder))
+            for header in {commands[unit].precompiled_header for unit in unchecked}
+            if header
+        }
+
+        def check_unit(unit: Path) -> bool:
+            header = commands[unit].precompiled_header
+            more = ["-include-pch", str(precompiled[header].result())] if header else []
+            return check(unit, commands[unit].flags + more, stamps[unit])
+
+        failed = list(pool.map(check_unit, unchecked)).count(False)
+    print(f"clang-tidy: {len(units) - failed} of {len(units)} units are clean")
+    return 1 if failed or not units else 0
 
 
 if __name__ == "__main__":
