@@ -1,15 +1,21 @@
-// The compiled part of fmt. Every other file includes only <fmt/core.h>, which is quick to compile, and no program
-// needs libfmt.so.
-#define FMT_HEADER_ONLY
-#include <fmt/format.h>
+// The compiled part of fmt. Nearly every other file includes only <fmt/core.h>, which is quick to compile, and no
+// program needs libfmt.so.
+#include <fmt/format-inl.h>
 
-namespace {
-// Taking an inline function's address makes this file define it.
-[[gnu::used]] std::string (*const kFormat)(fmt::string_view, fmt::format_args) = &fmt::vformat;
-[[gnu::used]] void (*const kPrint)(fmt::string_view, fmt::format_args) = &fmt::vprint;
-[[gnu::used]] void (*const kPrintTo)(std::FILE*, fmt::string_view, fmt::format_args) = &fmt::vprint;
-[[gnu::used]] const auto kAssertFail = &fmt::detail::assert_fail;
-// <fmt/printf.h> needs these two.
-[[gnu::used]] const auto kThousands = &fmt::detail::thousands_sep_impl<char>;
-[[gnu::used]] const auto kPoint = &fmt::detail::decimal_point_impl<char>;
-} // namespace
+// These are the templates that fmt's headers expect its library to hold.
+FMT_BEGIN_NAMESPACE
+namespace detail {
+
+template dragonbox::decimal_fp<float> dragonbox::to_decimal(float) noexcept;
+template dragonbox::decimal_fp<double> dragonbox::to_decimal(double) noexcept;
+template locale_ref::locale_ref(const std::locale&);
+template std::locale locale_ref::get<std::locale>() const;
+template thousands_sep_result<char> thousands_sep_impl(locale_ref);
+template char decimal_point_impl(locale_ref);
+template void buffer<char>::append(const char*, const char*);
+#if FMT_VERSION < 110100
+template void vformat_to(buffer<char>&, string_view, format_args, locale_ref);
+#endif
+
+} // namespace detail
+FMT_END_NAMESPACE

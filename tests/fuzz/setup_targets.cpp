@@ -8,11 +8,12 @@
 #include "compiler/visual_studio.h"
 #include "fuzz/properties.h"
 #include "fuzz/targets.h"
+#include "os/command_text.h"
 #include "os/files.h"
 #include "project/project_file.h"
 #include "worker/remote_settings.h"
 
-#include <QtGlobal>
+#include <QByteArray>
 
 #include <algorithm>
 #include <array>
@@ -67,7 +68,7 @@ std::vector<std::string> visualStudioSeeds() {
 }
 
 bool readRemoteSettings(const std::string& text) {
-    qputenv("XDG_CONFIG_HOME", scratchFolder().c_str());
+    qputenv("XDG_CONFIG_HOME", QByteArray::fromStdString(scratchFolder().string()));
     std::filesystem::create_directories(remote::settingsFile().parent_path());
     std::ofstream(remote::settingsFile(), std::ios::binary) << text;
     const Result<std::vector<remote::Remote>> remotes = remote::loadRemotes();
