@@ -169,6 +169,10 @@ void Style::drawPrimitive(PrimitiveElement element, const QStyleOption* option, 
     case PE_IndicatorTabClose:
         if (option->state.testFlag(State_Raised)) drawRounded(*painter, rect, ink(30), Qt::transparent);
         return icon("dismiss", theme().dim).paint(painter, rect);
+    case PE_IndicatorCheckBox:
+        // Fusion's own outline is lost on a dark background.
+        QProxyStyle::drawPrimitive(element, option, painter, widget);
+        return drawRounded(*painter, rect, Qt::transparent, hasKeyboardFocus(*option) ? theme().accent : ink(110), 0);
     case PE_PanelButtonCommand: return drawButton(*option, *painter, false);
     case PE_PanelButtonTool: return drawButton(*option, *painter, option->state.testFlag(State_AutoRaise));
     case PE_FrameLineEdit:
