@@ -47,6 +47,10 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL "Clang")
     # It finds one inside GCC 12's std::stable_sort.
     add_compile_options(-Wno-deprecated-declarations)
 endif()
+if(WARPDESK_SANITIZERS MATCHES undefined AND CMAKE_CXX_COMPILER_ID STREQUAL "Clang")
+    # A library with this option may be called through a pointer whose type is only compatible with its function's.
+    set(WARPDESK_LOOSE_FUNCTION_TYPES -fno-sanitize=function)
+endif()
 
 find_program(CCACHE ccache)
 if(CCACHE)

@@ -338,9 +338,11 @@ private:
         };
         std::set<std::string> fixedSizes;
         bool hasFreeSize = false;
-        for (const ProjectBuffer& buffer : m_project.buffers)
-            for (const auto& [name, isIndexed] : namesIn(m_recordedShapes.contains(buffer.name) ? buffer.shape : ""))
+        for (const ProjectBuffer& buffer : m_project.buffers) {
+            if (!m_recordedShapes.contains(buffer.name)) continue;
+            for (const auto& [name, isIndexed] : namesIn(buffer.shape))
                 if (m_fixed.contains(std::string(name))) fixedSizes.emplace(name);
+        }
         for (const FunctionArray& array : m_function.arrays)
             hasFreeSize |=
                 std::ranges::any_of(array.shape, [](const Term& term) { return term.kind != Term::Kind::Literal; });

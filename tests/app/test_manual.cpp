@@ -4,6 +4,7 @@
 #include "support/checks.h"
 #include "support/command_line.h"
 #include "support/paths.h"
+#include "support/sanitizers.h"
 
 #include <QDir>
 #include <QRegularExpression>
@@ -98,6 +99,7 @@ private slots:
     void commandsPrintWhatIsShown_data() { addPages(true); }
     void commandsPrintWhatIsShown() {
         QFETCH(QString, page);
+        if (kIsSanitized && page == "docs/assignments.md") QSKIP("A sanitizer cannot run in a confined process.");
         const TemporaryFolder folder;
         for (const char* part : {"docs/examples", "docs/assignment", "resources/examples"}) {
             fs::create_directories(folder.path() / part);

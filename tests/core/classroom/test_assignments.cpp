@@ -9,6 +9,7 @@
 #include "support/installed.h"
 #include "support/landlock.h"
 #include "support/paths.h"
+#include "support/sanitizers.h"
 #include "workbench/capture_sources.h"
 
 #ifndef _WIN32
@@ -66,8 +67,9 @@ std::string twiceWith(const std::string& body) {
 
 const std::string kGuarded = twiceWith("if (i < n) out[i] = 2 * in[i];");
 
+/// A sanitizer reserves far more addresses than a confined process may have.
 bool canConfinePrograms() {
-    return hasNvcc() && hasLandlock();
+    return hasNvcc() && hasLandlock() && !kIsSanitized;
 }
 
 /// A teacher's folder with kTask in it, whose source has the solution between marks.
@@ -258,7 +260,7 @@ private slots:
     }
 
     void refusesToHandOutAHiddenCasesInput() {
-        if (!canConfinePrograms()) QSKIP("There is no nvcc, or the system has no Landlock.");
+        if (!canConfinePrograms()) QSKIP("It needs nvcc, Landlock, and a build without sanitizers.");
         const School school;
         school.write("task/task.warpdesk", R"(format = 1
 sources = ["main.cu"]
@@ -389,7 +391,7 @@ case = [{ args = ["a.txt"], stdout = "1" }, { args = ["secret.txt"], stdout = "2
     }
 
     void judgesAWholeProgramByItsOutputAndFindings() {
-        if (!canConfinePrograms()) QSKIP("There is no nvcc, or the system has no Landlock.");
+        if (!canConfinePrograms()) QSKIP("It needs nvcc, Landlock, and a build without sanitizers.");
         const School school;
         school.write("task/task.warpdesk", R"(format = 1
 sources = ["main.cu"]
@@ -422,7 +424,7 @@ int main() {{
     }
 
     void callsAHostFunctionWithHostPointers() {
-        if (!canConfinePrograms()) QSKIP("There is no nvcc, or the system has no Landlock.");
+        if (!canConfinePrograms()) QSKIP("It needs nvcc, Landlock, and a build without sanitizers.");
         const School school;
         school.write("task/task.warpdesk", R"toml(format = 1
 sources = ["solve.cu", "reference.cu"]
@@ -453,14 +455,14 @@ needs_kernel = false)toml");
     }
 
     void gradesASmallClassOfHostFunctions() {
-        if (!canConfinePrograms()) QSKIP("There is no nvcc, or the system has no Landlock.");
+        if (!canConfinePrograms()) QSKIP("It needs nvcc, Landlock, and a build without sanitizers.");
         const ProgramOutput output = runProgram(
             {"python3", repositoryFile("tests/benchmarks/grade_class.py").generic_string(), cliProgram(), "10"});
         QVERIFY2(output.succeeded, output.text.c_str());
     }
 
     void theExampleAutograderScoresASubmission() {
-        if (!canConfinePrograms()) QSKIP("There is no nvcc, or the system has no Landlock.");
+        if (!canConfinePrograms()) QSKIP("It needs nvcc, Landlock, and a build without sanitizers.");
         const School school;
         fs::copy(repositoryFile("docs/assignment"), school.path("source"));
         school.write("submission/dot.cu", school.read("source/dot.cu"));
@@ -477,7 +479,7 @@ needs_kernel = false)toml");
     }
 
     void confinesHostCode() {
-        if (!canConfinePrograms()) QSKIP("There is no nvcc, or the system has no Landlock.");
+        if (!canConfinePrograms()) QSKIP("It needs nvcc, Landlock, and a build without sanitizers.");
 #ifndef _WIN32
         const School school;
         const Descriptor tcp(socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0));

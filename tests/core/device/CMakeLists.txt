@@ -22,6 +22,7 @@ endif()
 
 target_link_libraries(test_isolation PRIVATE wd_fuzz)
 add_library(mock_driver SHARED mock_driver/driver.cpp)
+target_compile_options(mock_driver PRIVATE ${WARPDESK_LOOSE_FUNCTION_TYPES})
 set_target_properties(mock_driver PROPERTIES
     OUTPUT_NAME cuda SOVERSION 1 LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/mock_driver)
 add_dependencies(test_driver_faults mock_driver)
