@@ -20,7 +20,8 @@ set_source_files_properties(support/paths.cpp PROPERTIES
 function(warpdesk_add_test name program)
     add_test(NAME ${name} COMMAND ${PROJECT_SOURCE_DIR}/tests/run-test $<TARGET_FILE:${program}> ${ARGN})
     set_tests_properties(${name} PROPERTIES
-        ENVIRONMENT QT_QPA_PLATFORM=offscreen SKIP_RETURN_CODE 77 TIMEOUT ${timeout_seconds})
+        ENVIRONMENT "QT_QPA_PLATFORM=offscreen;QTEST_FUNCTION_TIMEOUT=${timeout_seconds}000"
+        SKIP_RETURN_CODE 77 TIMEOUT ${timeout_seconds})
 endfunction()
 
 function(warpdesk_test source)

@@ -1,7 +1,6 @@
-// The optimiser hides the bugs of these kernels. The argument chooses one, and "correct" the kernels that have none.
+// The optimiser hides the bug of sumRows. With CORRECT=1, the program launches only the other kernels, which have none.
 
 #include <cstdio>
-#include <string>
 
 __constant__ int divisor;
 
@@ -30,12 +29,12 @@ __global__ void count(const Shape* shape, int* out) {
     *out = shape->corners();
 }
 
-int main(int, char** argv) {
+int main() {
     int *in, *out;
     cudaMalloc(&in, 4096);
     cudaMalloc(&out, 128);
     cudaMemset(in, 0, 4096);
-    if (std::string(argv[1]) == "correct") {
+    if (CORRECT) {
         const int two = 2;
         cudaMemcpyToSymbol(divisor, &two, sizeof two);
         divide<<<1, 32>>>(out);

@@ -46,15 +46,15 @@ private slots:
     }
 
     void checksTheUnoptimisedKernelsWithoutRunningTwice() {
-        const auto check = [](const char* argument) {
-            return askCli({"exec", repositoryFile("tests/programs/hidden_bugs.cu"), "--sanitize", "--", argument});
+        const auto check = [](const char* macro) {
+            return askCli({"exec", repositoryFile("tests/programs/hidden_bugs.cu"), "--sanitize", "-D", macro});
         };
-        const QJsonValue faulty = check("sum");
+        const QJsonValue faulty = check("CORRECT=0");
         QVERIFY(!faulty["ok"].toBool());
         WD_VERIFY_CONTAINS(findingsIn(faulty), "Only the unoptimised build shows this.");
         QCOMPARE(faulty["program"]["stdout"].toString(), "done\n");
 
-        const QJsonValue correct = check("correct");
+        const QJsonValue correct = check("CORRECT=1");
         QVERIFY2(correct["ok"].toBool(), findingsIn(correct).c_str());
         QVERIFY2(!contains(findingsIn(correct), "divide"), findingsIn(correct).c_str());
         WD_VERIFY_CONTAINS(findingsIn(correct), "Only the optimised build of count");
