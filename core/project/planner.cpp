@@ -186,7 +186,8 @@ private:
         const ProjectLaunch& launch = m_project.launches[index];
         PlannedLaunch& planned = m_plan.launches[index];
         if (!line(keyOf(index, "kernel"), "", [&] {
-                const KernelSignature& kernel = kernelIn(m_compiled, m_module, kernelName(launch.kernel, m_constants));
+                const std::string name = kernelName(launch.kernel, m_constants);
+                const KernelSignature& kernel = kernelIn(m_compiled, m_module, name);
                 planned = {.kernel = kernel.name, .entry = kernel.entry, .isReference = launch.isReference};
                 planned.limits = m_limits;
                 planned.limits.frameBytes = kernel.demands.frameBytes;

@@ -74,8 +74,8 @@ public:
         for (const UserFile& file : m_files) {
             for (const Part& part : file.parts)
                 if (part.role == Role::Host) examineHostCode(*file.written, part.declarationRange);
-            (&file == &m_files.front() ? m_result.file : m_result.headers.emplace_back()) = {file.written->path,
-                                                                                             rewritten(file)};
+            TextFile& result = &file == &m_files.front() ? m_result.file : m_result.headers.emplace_back();
+            result = {file.written->path, rewritten(file)};
         }
         m_result.hostDigest = digestHostSide();
         return std::move(m_result);

@@ -135,8 +135,8 @@ void AddressMap::splitDepot(const ptx::Function& function) {
     const Region depot = regions[first];
     for (std::size_t i = 0; i < arrays->starts.size(); ++i) {
         const std::uint64_t end = i + 1 < arrays->starts.size() ? arrays->starts[i + 1] : depot.sizeBytes;
-        (i == 0 ? regions[first] : regions.emplace_back()) = {"a local array", end - arrays->starts[i], 0,
-                                                              depot.offsetBytes + arrays->starts[i]};
+        Region& array = i == 0 ? regions[first] : regions.emplace_back();
+        array = {"a local array", end - arrays->starts[i], 0, depot.offsetBytes + arrays->starts[i]};
     }
 }
 
