@@ -78,7 +78,9 @@ Result<LaunchResult> runLastKernel(const std::string& ptx, std::uint64_t bufferB
             require(context->write(address, contents));
             return address;
         };
-        const std::array addresses{allocate(guard), allocate(Bytes(bufferBytes, std::byte{1})), allocate(guard)};
+        static Bytes ones; // Unoptimised code takes longer to fill this than to run a kernel.
+        ones.resize(bufferBytes, std::byte{1});
+        const std::array addresses{allocate(guard), allocate(ones), allocate(guard)};
         for (const ptx::Variable& param : entry.params()) {
             Bytes& argument = launch.arguments.emplace_back(std::min(param.sizeBytes(), bufferBytes), std::byte{2});
             if (argument.size() == sizeof(Address)) storeAs(argument.data(), addresses[1]);
