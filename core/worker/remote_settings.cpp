@@ -24,7 +24,8 @@ void checkKeys(const toml::table& table, std::initializer_list<std::string_view>
 
 template <class T> T valueOf(const toml::node* node, std::string_view key) {
     if (!node) return {};
-    const std::optional<T> value = node->value<T>();
+    // No key takes a float, and toml++ would cast a huge one to an integer unchecked.
+    const std::optional<T> value = node->is_floating_point() ? std::nullopt : node->value<T>();
     if (!value) reject(fmt::format("{} has a value of the wrong kind.", key), node->source());
     return *value;
 }

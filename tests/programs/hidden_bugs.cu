@@ -1,6 +1,7 @@
 // The optimiser hides the bug of sumRows. With CORRECT=1, the program launches only the other kernels, which have none.
 
 #include <cstdio>
+#include <new>
 
 __constant__ int divisor;
 
