@@ -154,10 +154,10 @@ RunPlan Assignment::planOf(std::size_t testCase) const {
     return task.planAnswer(std::move(project), task.build());
 }
 
-/// The answer's sources are in the order of the project's, under other paths.
+/// The answer's sources are in the order of the project's, under other paths. It may add others after them.
 StudentWork Assignment::withoutWithheld(StudentWork answer) const {
     std::vector<std::string>& sources = answer.project.sources;
-    for (std::size_t i = sources.size(); i-- > 0;)
+    for (std::size_t i = std::min(sources.size(), m_project.sources.size()); i-- > 0;)
         if (std::ranges::count(m_withheld, m_project.sources[i]) > 0)
             sources.erase(sources.begin() + static_cast<std::ptrdiff_t>(i));
     return answer;
