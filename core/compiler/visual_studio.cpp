@@ -81,7 +81,8 @@ std::vector<fs::path> findMsvcCompilers(const Machine& machine, std::string_view
 int msvcVersion(const fs::path& compiler) {
     const std::string path = compiler.generic_string();
     const auto numberAfter = [&](std::string_view marker) {
-        return contains(path, marker) ? leadingNumber(path.substr(path.find(marker) + marker.size())) : 0;
+        const int number = contains(path, marker) ? leadingNumber(path.substr(path.find(marker) + marker.size())) : 0;
+        return number > 0 && number < 100 ? number : 0;
     };
     if (contains(path, "MSVC/14.")) return 1900 + numberAfter("MSVC/14.");
     const int studio = numberAfter("Microsoft Visual Studio ");
