@@ -91,6 +91,7 @@ Bytes decode(const std::string& path, const BufferInfo& info, int channels, cons
             ? static_cast<void*>(stbi_load_16_from_callbacks(&callbacks, &stream, &width, &height, &own, channels))
             : stbi_load_from_callbacks(&callbacks, &stream, &width, &height, &own, channels),
         stbi_image_free);
+    if (stream.hasEndedEarly) rejectImage(path, "it is cut off");
     if (!pixels) rejectImage(path);
     const auto pixelBytes = static_cast<std::int64_t>(channels * sizeOf(info.type));
     std::array axes{StridedAxis{static_cast<std::uint64_t>(height), width * pixelBytes},
@@ -102,8 +103,7 @@ Bytes decode(const std::string& path, const BufferInfo& info, int channels, cons
     if (orientation.reversesRows) reverse(axes[0]);
     if (orientation.reversesColumns) reverse(axes[1]);
     if (orientation.transposes) std::swap(axes[0], axes[1]);
-    if (stream.hasEndedEarly || axes[0].size != info.shape[0] || axes[1].size != info.shape[1])
-        rejectImage(path, "it is cut off");
+    if (axes[0].size != info.shape[0] || axes[1].size != info.shape[1]) rejectImage(path, "it is cut off");
     return gather(first, axes, static_cast<std::uint64_t>(pixelBytes));
 }
 
