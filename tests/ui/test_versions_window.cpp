@@ -3,6 +3,7 @@
 #include "os/process.h"
 #include "support/paths.h"
 #include "ui/common/qt_text.h"
+#include "ui/support/menus.h"
 #include "ui/support/user.h"
 #include "ui/tuning/chart_view.h"
 #include "ui/tuning/versions_model.h"
@@ -63,7 +64,7 @@ void clickInMenu(User& user, const QString& action) {
         if (!menu->actions().contains(wanted)) continue;
         QTest::mouseClick(&bar, Qt::LeftButton, {}, bar.actionGeometry(title).center());
         User::waitFor([&] { return menu->isVisible(); }, "the menu");
-        return QTest::mouseClick(menu, Qt::LeftButton, {}, menu->actionGeometry(wanted).center());
+        return clickEntry(*menu, *wanted);
     }
     throw std::runtime_error("No menu has " + action.toStdString());
 }

@@ -1,5 +1,6 @@
 // A folder in the window: finding one's way in it, what comes back, and what the window says of its work.
 #include "ui/common/qt_text.h"
+#include "ui/support/menus.h"
 #include "ui/support/user.h"
 #include "workbench/manual.h"
 #include "workbench/source_scan.h"
@@ -332,8 +333,7 @@ private slots:
         const auto chooseFromMenu = [&](const std::string& text, const QString& action) {
             const long position = static_cast<long>(user.editor().contents().find(text)) + 1;
             emit user.editor().customContextMenuRequested(user.editor().pointOf(position) + QPoint(1, 2));
-            auto& menu = user.find<QMenu>("editorMenu");
-            QTest::mouseClick(&menu, Qt::LeftButton, {}, menu.actionGeometry(&user.find<QAction>(action)).center());
+            clickEntry(user.find<QMenu>("editorMenu"), user.find<QAction>(action));
             QCoreApplication::sendPostedEvents(nullptr, QEvent::DeferredDelete);
         };
         chooseFromMenu("twice(data", "goToDefinition");
