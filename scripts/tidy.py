@@ -36,6 +36,9 @@ class Command:
     flags: list[str]
     precompiled_header: Path | None = None
 
+    def optimisation(self) -> str:
+        return ["-O0", *(flag for flag in self.flags if flag.startswith("-O"))][-1]
+
 
 def read_command(line: str) -> Command:
     """Leaves out the compiler's files, and sets GCC's precompiled header apart."""
@@ -75,12 +78,14 @@ def sources_in(unit: Path) -> set[Path]:
     return {file for file in files if file.is_relative_to(ROOT) and not file.is_relative_to(ROOT / "build")}
 
 
-def precompile(header: Path, flags: list[str], folder: Path) -> Path:
-    """Clang cannot read GCC's precompiled header. One of its own saves a third of a unit's time."""
-    target = folder / f"{header.parent.name}.pch"
-    options = ["-x", "c++-header", "-fpch-instantiate-templates", "-w"]
+def precompile(header: Path, flags: list[str], optimisation: str, folder: Path) -> list[str]:
+    """Returns the flags that use a precompiled header of Clang's own, which saves a third of a unit's time."""
+    target = folder / f"{header.parent.name}{optimisation}.pch"
+    # libstdc++ has a member of this name. After a precompiled header, Clang would take it for a keyword.
+    renaming = "-D__is_signed=__is_signed_member"
+    options = [optimisation, renaming, "-x", "c++-header", "-fpch-instantiate-templates", "-w"]
     subprocess.run([CLANG, *flags, *options, str(header), "-o", str(target)], check=True)
-    return target
+    return [renaming, "-include-pch", str(target)]
 
 
 def check(source: Path, flags: list[str], stamp: Path) -> bool:
@@ -123,16 +128,17 @@ def main() -> int:
     PASSED.mkdir(parents=True, exist_ok=True)
 
     with tempfile.TemporaryDirectory() as folder, ThreadPoolExecutor(os.cpu_count()) as pool:
+        kinds = {unit: (commands[unit].precompiled_header, commands[unit].optimisation()) for unit in unchecked}
         # CMake compiles each header through a source of the same name.
         precompiled = {
-            header: pool.submit(precompile, header, commands[Path(f"{header}.cxx")].flags, Path(folder))
-            for header in {commands[unit].precompiled_header for unit in unchecked}
+            (header, level): pool.submit(precompile, header, commands[Path(f"{header}.cxx")].flags, level, Path(folder))
+            for header, level in set(kinds.values())
             if header
         }
 
         def check_unit(unit: Path) -> bool:
-            header = commands[unit].precompiled_header
-            more = ["-include-pch", str(precompiled[header].result())] if header else []
+            header, level = kinds[unit]
+            more = precompiled[header, level].result() if header else []
             return check(unit, commands[unit].flags + more, stamps[unit])
 
         failed = list(pool.map(check_unit, unchecked)).count(False)
