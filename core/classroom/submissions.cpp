@@ -63,7 +63,7 @@ std::vector<fs::path> shallowestNamed(const fs::path& name, std::vector<fs::path
 
 /// Returns the last part of the path, also of "." and "alice/".
 std::string folderName(const fs::path& folder) {
-    return fileNameOf((fs::absolute(folder) / "").lexically_normal().parent_path());
+    return fileNameOf(wholePath(folder));
 }
 
 bool isArchive(const fs::path& path) {

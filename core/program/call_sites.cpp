@@ -29,8 +29,7 @@ std::string withoutVersion(const std::string& call) {
 } // namespace
 
 CallSites::CallSites(std::span<const TextFile> sources) {
-    for (const TextFile& source : sources)
-        m_texts[std::filesystem::absolute(source.path).lexically_normal().generic_string()] = source.text;
+    for (const TextFile& source : sources) m_texts[wholePath(source.path).generic_string()] = source.text;
 }
 
 std::string CallSites::spelledAsSource(const std::string& path) const {
