@@ -2,6 +2,7 @@
 #include "capture/event_text.h"
 #include "cli/commands.h"
 #include "cli/progress_line.h"
+#include "os/file_system.h"
 #include "workbench/capture_replay.h"
 #include "workbench/launch_project.h"
 #include "workbench/named_sources.h"
@@ -109,7 +110,7 @@ Report replayCommand(const Options& options) {
 Report extractCommand(const Options& options) {
     return reportOn([&](Report& report) {
         const Capture capture = captureFrom(report, options);
-        const std::filesystem::path folder = std::filesystem::absolute(options.outputFolder).lexically_normal();
+        const std::filesystem::path folder = wholePath(options.outputFolder);
         BuildClient compiler;
         const LaunchProject done = require(writeLaunchProject({.capture = capture,
                                                                .folder = folder,

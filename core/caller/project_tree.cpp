@@ -1,6 +1,7 @@
 #include "caller/project_tree.h"
 
 #include "base/text.h"
+#include "os/file_system.h"
 
 #include <algorithm>
 #include <set>
@@ -58,31 +59,18 @@ fs::path portablePath(const std::string& name) {
 
 std::vector<fs::path> listTree(const fs::path& folder) {
     constexpr std::size_t kMostEntries = 200'000;
-    std::vector<fs::path> files;
-    std::vector<fs::path> folders{folder};
-    // The search goes level by level, so that the limit drops only the deepest files of a huge tree.
-    for (std::size_t next = 0; next < folders.size() && files.size() + folders.size() < kMostEntries; ++next) {
-        std::error_code failure;
-        for (fs::directory_iterator entry(folders[next], failure), end; !failure && entry != end;
-             entry.increment(failure)) {
-            std::error_code ignored;
-            if (fileNameOf(entry->path()).starts_with('.')) continue;
-            if (entry->is_regular_file(ignored))
-                files.push_back(entry->path());
-            else if (entry->is_directory(ignored) && !entry->is_symlink(ignored) &&
-                     !holds(entry->path(), {"pyvenv.cfg", "conda-meta"}))
-                folders.push_back(entry->path());
-        }
-    }
+    std::vector<fs::path> files = filesBelow(folder, kMostEntries, [](const FolderEntry& entry) {
+        return fileNameOf(entry.path).starts_with('.') ||
+               (entry.isFolder && holds(entry.path, {"pyvenv.cfg", "conda-meta"}));
+    });
     std::ranges::sort(files, {}, [](const fs::path& path) -> const auto& { return path.native(); });
     return files;
 }
 
 ProjectTree::ProjectTree(const fs::path& start, std::vector<TextFile> unsaved) : m_unsaved(std::move(unsaved)) {
     std::error_code ignored;
-    const fs::path absolute = fs::absolute(start, ignored).lexically_normal();
-    m_root =
-        rootAround(fs::is_directory(absolute, ignored) && absolute.has_filename() ? absolute : absolute.parent_path());
+    const fs::path whole = wholePath(start);
+    m_root = rootAround(fs::is_directory(whole, ignored) ? whole : whole.parent_path());
     m_files = listTree(m_root);
     for (std::size_t i = 0; i < m_files.size(); ++i) m_byName.emplace(lowercase(fileNameOf(m_files[i])), i);
 }

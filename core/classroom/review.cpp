@@ -2,6 +2,7 @@
 
 #include "classroom/expected_files.h"
 #include "classroom/submission_stager.h"
+#include "os/file_system.h"
 #include "project/project_file.h"
 #include "workbench/capture_sources.h"
 
@@ -15,7 +16,7 @@ fs::path newReviewFolder(const fs::path& store, const std::string& student) {
     std::error_code ignored; // Writing the first file says what is wrong.
     fs::path folder = store / student;
     for (int number = 2; fs::exists(folder, ignored); ++number) folder = store / fmt::format("{} {}", student, number);
-    return fs::absolute(folder, ignored).lexically_normal();
+    return wholePath(folder);
 }
 
 /// A submission's parameters match by position, but a project's arguments by name.

@@ -1,6 +1,7 @@
 #include "compiler/machine.h"
 
 #include "base/text.h"
+#include "os/file_system.h"
 #include "os/files.h"
 
 #include <algorithm>
@@ -22,10 +23,9 @@ std::vector<fs::path> findBelow(const fs::path& folder, std::string_view pattern
     const std::string_view suffix = pattern.substr(star + 1, end - star - 1);
     // listFolder() would sort thousands of system libraries before each compile.
     std::vector<fs::path> matches;
-    for (fs::directory_iterator entry(folder / pattern.substr(0, start), failure);
-         !failure && entry != fs::directory_iterator(); entry.increment(failure))
-        if (const std::string name = fileNameOf(entry->path()); name.starts_with(prefix) && name.ends_with(suffix))
-            for (fs::path& path : findBelow(entry->path(), pattern.substr(std::min(end + 1, pattern.size()))))
+    for (const FolderEntry& entry : readFolder(folder / pattern.substr(0, start)))
+        if (const std::string name = fileNameOf(entry.path); name.starts_with(prefix) && name.ends_with(suffix))
+            for (fs::path& path : findBelow(entry.path, pattern.substr(std::min(end + 1, pattern.size()))))
                 matches.push_back(std::move(path));
     std::ranges::sort(matches);
     return matches;

@@ -1,6 +1,7 @@
 #include "compiler/nearby_files.h"
 
 #include "base/text.h"
+#include "os/file_system.h"
 
 #include <map>
 #include <mutex>
@@ -14,6 +15,11 @@ constexpr std::size_t kLevelsOutsideRepository = 3;
 constexpr std::size_t kMostFilesListed = 100'000;
 constexpr std::chrono::seconds kListingLifetime{30};
 
+bool holdsNoHeaders(const FolderEntry& entry) {
+    const std::string name = fileNameOf(entry.path);
+    return entry.isFolder && (name.starts_with('.') || name == "site-packages" || name == "node_modules");
+}
+
 /// Returns the files of a repository that have this name. The listing is kept, since each edit asks again.
 std::vector<fs::path> findInRepository(const fs::path& top, const std::string& fileName) {
     static std::mutex mutex;
@@ -23,15 +29,8 @@ std::vector<fs::path> findInRepository(const fs::path& top, const std::string& f
     const std::scoped_lock lock(mutex);
     if (top != listedTop || std::chrono::steady_clock::now() > listedAt + kListingLifetime) {
         files.clear();
-        std::error_code failure;
-        for (fs::recursive_directory_iterator entry(top, fs::directory_options::skip_permission_denied, failure);
-             !failure && entry != fs::recursive_directory_iterator() && files.size() < kMostFilesListed;
-             entry.increment(failure)) {
-            const std::string name = fileNameOf(entry->path());
-            if (name.starts_with('.') || name == "site-packages" || name == "node_modules")
-                entry.disable_recursion_pending();
-            files.emplace(name, entry->path());
-        }
+        for (const fs::path& file : filesBelow(top, kMostFilesListed, holdsNoHeaders))
+            files.emplace(fileNameOf(file), file);
         listedTop = top;
         listedAt = std::chrono::steady_clock::now();
     }
@@ -66,8 +65,8 @@ Result<TextFile> readSource(const fs::path& path, std::span<const TextFile> unsa
 
 NearbyFolders::NearbyFolders(const fs::path& source) {
     std::error_code ignored;
-    for (fs::path folder = fs::absolute(source, ignored).lexically_normal().parent_path();
-         !isInRepository && folder.has_relative_path(); folder = folder.parent_path()) {
+    for (fs::path folder = wholePath(source).parent_path(); !isInRepository && folder.has_relative_path();
+         folder = folder.parent_path()) {
         upwards.push_back(folder);
         isInRepository = fs::exists(folder / ".git", ignored);
     }

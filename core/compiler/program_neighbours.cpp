@@ -1,6 +1,7 @@
 #include "compiler/program_neighbours.h"
 
 #include "base/text.h"
+#include "os/file_system.h"
 #include "os/files.h"
 
 namespace wd {
@@ -25,7 +26,7 @@ bool seemsToDefine(std::string_view source, std::string_view function) {
 
 void offerSourceThatDefines(const std::string& function, Finding& finding) {
     if (finding.where.file.empty() || function.empty()) return;
-    const std::filesystem::path user = std::filesystem::absolute(finding.where.file).lexically_normal();
+    const std::filesystem::path user = wholePath(finding.where.file);
     for (const std::filesystem::path& path : listFolder(user.parent_path())) {
         if (path == user || (extensionOf(path) != ".cu" && !isHostSource(path))) continue;
         const Result<TextFile> file = readTextFile(path);

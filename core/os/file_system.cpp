@@ -26,6 +26,23 @@ fs::path wholePath(const fs::path& path) {
     return whole.has_filename() ? whole : whole.parent_path();
 }
 
+std::vector<fs::path> listFolder(const fs::path& folder) {
+    std::vector<fs::path> paths;
+    for (FolderEntry& entry : readFolder(folder)) paths.push_back(std::move(entry.path));
+    std::ranges::sort(paths);
+    return paths;
+}
+
+std::vector<fs::path> filesBelow(const fs::path& folder, std::size_t mostEntries, bool (*skips)(const FolderEntry&)) {
+    std::vector<fs::path> files;
+    std::vector<fs::path> folders{folder};
+    for (std::size_t next = 0; next < folders.size() && files.size() + folders.size() < mostEntries; ++next)
+        for (FolderEntry& entry : readFolder(folders[next]))
+            if ((entry.isFile || entry.isFolder) && !skips(entry))
+                (entry.isFile ? files : folders).push_back(std::move(entry.path));
+    return files;
+}
+
 std::string usableFileName(std::string_view text) {
     std::string name(text);
     std::ranges::replace_if(

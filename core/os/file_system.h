@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <filesystem>
 #include <string>
+#include <vector>
 
 namespace wd {
 
@@ -17,6 +18,20 @@ std::filesystem::path wholePath(const std::filesystem::path& path);
 
 /// Returns a name that a file can have on this system, as near to `text` as may be.
 std::string usableFileName(std::string_view text);
+
+struct FolderEntry {
+    std::filesystem::path path;
+    bool isFile = false;   ///< It is an ordinary file, or a link to one.
+    bool isFolder = false; ///< It is a folder, and no link to one.
+};
+
+/// Lists a folder in no particular order. The list is empty if the folder cannot be read.
+std::vector<FolderEntry> readFolder(const std::filesystem::path& folder);
+
+/// Lists the files below a folder, level by level, so that the limit drops only the deepest of a huge tree. It leaves
+/// out the entries that `skips`, and all below them.
+std::vector<std::filesystem::path> filesBelow(const std::filesystem::path& folder, std::size_t mostEntries,
+                                              bool (*skips)(const FolderEntry&));
 
 /// Returns the size of a file, or of the one that a link names. It is 0 if there is none.
 std::uint64_t fileBytes(const std::filesystem::path& path);

@@ -36,14 +36,13 @@ Finding missingFile(const fs::path& path) {
         return error(Code::FileMissing,
                      fmt::format("{} is a Windows path, on no drive that is mounted here.", path.generic_string()),
                      "Give the file's path on this machine.", {path.generic_string()});
-    std::error_code ignored;
     const std::optional<fs::path> nearby = findNearby(path);
-    return error(Code::FileMissing,
-                 fmt::format("There is no file {} in {}.", fileNameOf(path),
-                             fs::absolute(path, ignored).lexically_normal().parent_path().generic_string()),
-                 nearby ? fmt::format("Did you mean {}?", nearby->generic_string())
-                        : "Check the name and the folder, and that the step which writes the file succeeded.",
-                 {path.generic_string()});
+    return error(
+        Code::FileMissing,
+        fmt::format("There is no file {} in {}.", fileNameOf(path), wholePath(path).parent_path().generic_string()),
+        nearby ? fmt::format("Did you mean {}?", nearby->generic_string())
+               : "Check the name and the folder, and that the step which writes the file succeeded.",
+        {path.generic_string()});
 }
 
 /// MinGW's std::filesystem takes \\server\share for the folder \server\share of the current drive.

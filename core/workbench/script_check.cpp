@@ -3,6 +3,7 @@
 #include "caller/matlab/check.h"
 #include "caller/matlab/code_base.h"
 #include "caller/python/check.h"
+#include "os/file_system.h"
 
 #include <set>
 
@@ -63,11 +64,7 @@ bool isScript(const fs::path& path) {
 
 ScriptCheck checkScripts(const ScriptCheckRequest& request, BuildCache& builds, const std::stop_token& stop) {
     ScriptCheck all;
-    for (const std::string& given : request.paths) {
-        std::error_code ignored;
-        const fs::path path = fs::absolute(given, ignored).lexically_normal();
-        all.add(checkPath(path.has_filename() ? path : path.parent_path(), request, builds, stop));
-    }
+    for (const std::string& given : request.paths) all.add(checkPath(wholePath(given), request, builds, stop));
     return all;
 }
 

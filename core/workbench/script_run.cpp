@@ -3,6 +3,7 @@
 #include "caller/python/script_server.h"
 #include "caller/python/support_files.h"
 #include "compiler/program_toolkit.h"
+#include "os/file_system.h"
 
 #include <algorithm>
 
@@ -44,8 +45,7 @@ ProgramResult runScript(const ScriptRun& run, ProgramRequest request, worker::Cl
         if (!start.sharesOutput) start.environment["PYTHONUNBUFFERED"] = "1";
         if (kOnWindows && !start.sharesOutput) start.environment["PYTHONIOENCODING"] = "utf-8";
         std::error_code ignored;
-        request.sources.push_back(
-            {std::filesystem::absolute(run.script.path, ignored).lexically_normal().generic_string(), run.script.text});
+        request.sources.push_back({wholePath(run.script.path).generic_string(), run.script.text});
 
         CompileOptions options = run.options;
         options.deviceCapability = request.device.computeCapability;

@@ -4,8 +4,6 @@
 
 #include <unistd.h>
 
-#include <algorithm>
-
 namespace fs = std::filesystem;
 
 namespace wd {
@@ -19,13 +17,14 @@ std::int64_t changeStamp(const fs::path& path) {
     return fs::last_write_time(path, ignored).time_since_epoch().count();
 }
 
-std::vector<fs::path> listFolder(const fs::path& folder) {
-    std::vector<fs::path> entries;
+std::vector<FolderEntry> readFolder(const fs::path& folder) {
+    std::vector<FolderEntry> entries;
     std::error_code failure;
+    std::error_code ignored;
     for (fs::directory_iterator entry(folder, failure); !failure && entry != fs::directory_iterator();
          entry.increment(failure))
-        entries.push_back(entry->path());
-    std::ranges::sort(entries);
+        entries.push_back({entry->path(), entry->is_regular_file(ignored),
+                           !entry->is_symlink(ignored) && entry->is_directory(ignored)});
     return entries;
 }
 

@@ -5,8 +5,6 @@
 
 #include <io.h>
 
-#include <algorithm>
-
 namespace fs = std::filesystem;
 
 namespace wd {
@@ -36,17 +34,20 @@ std::uint64_t fileBytes(const fs::path& path) {
 }
 
 /// MinGW's directory_iterator finds nothing in a folder whose path is longer than MAX_PATH.
-std::vector<fs::path> listFolder(const fs::path& folder) {
-    std::vector<fs::path> entries;
+std::vector<FolderEntry> readFolder(const fs::path& folder) {
+    std::vector<FolderEntry> entries;
     WIN32_FIND_DATAW found{};
     HANDLE search = folder.empty() ? INVALID_HANDLE_VALUE : FindFirstFileW((folder / "*").c_str(), &found);
     if (search == INVALID_HANDLE_VALUE) return entries;
     do {
+        const bool isFolder = found.dwFileAttributes & FILE_ATTRIBUTE_DIRECTORY;
+        // OneDrive's folders are reparse points too, but stand for no other name.
+        const bool isLink =
+            (found.dwFileAttributes & FILE_ATTRIBUTE_REPARSE_POINT) && IsReparseTagNameSurrogate(found.dwReserved0);
         if (const std::wstring_view name = found.cFileName; name != L"." && name != L"..")
-            entries.push_back(folder / name);
+            entries.push_back({folder / name, !isFolder, isFolder && !isLink});
     } while (FindNextFileW(search, &found));
     FindClose(search);
-    std::ranges::sort(entries);
     return entries;
 }
 

@@ -87,6 +87,20 @@ private slots:
         QCOMPARE(require(readTextFile(folder / "ядро.cu")).text, "a\r\n\x1a\n");
         QCOMPARE(listFolder(folder), std::vector{folder / "ядро.cu"});
         QVERIFY(changeStamp(folder / "ядро.cu") != stamp);
+        QCOMPARE(filesBelow(top.path(), 100, [](const FolderEntry&) { return false; }),
+                 std::vector{folder / "ядро.cu"});
+    }
+
+    void searchesATreeLevelByLevel() {
+        const TemporaryFolder top;
+        for (const fs::path& file : {top.path() / "a/b/deep", top.path() / "skipped/file", top.path() / "shallow"}) {
+            fs::create_directories(file.parent_path());
+            require(writeFile(file, ""));
+        }
+        if constexpr (!kOnWindows) fs::create_directory_symlink(top.path(), top.path() / "a/loop");
+        const auto skips = [](const FolderEntry& entry) { return fileNameOf(entry.path) == "skipped"; };
+        QCOMPARE(filesBelow(top.path(), 100, skips), (std::vector{top.path() / "shallow", top.path() / "a/b/deep"}));
+        QCOMPARE(filesBelow(top.path(), 3, skips), std::vector{top.path() / "shallow"});
     }
 };
 
