@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "compiler/compiler_log.h"
+#include "compiler/hidden_text.h"
 #include "compiler/host_compiler.h"
 #include "compiler/old_code.h"
 #include "compiler/program_declarations.h"
@@ -175,6 +176,7 @@ private:
 Result<BuiltProgram> buildProgram(const ProgramBuildRequest& request, const std::stop_token& stop) {
     if (request.sources.empty()) return fail(Code::Usage, "The program has no source.", "Name a .cu or .cpp file.");
     return attempt([&] {
+        for (const TextFile& source : request.sources) require(checkEncoding(source));
         Sources sources{request.sources, request.unsavedHeaders, {}, request.options};
         InputFiles buildFiles;
         inferOptions(sources, buildFiles);
@@ -184,7 +186,9 @@ Result<BuiltProgram> buildProgram(const ProgramBuildRequest& request, const std:
         // On Windows, nvcc joins a relative path to the working folder, of whose name it may have lost some letters.
         if (std::error_code ignored; kOnWindows && !isAscii(fs::current_path(ignored).generic_string()))
             for (TextFile& source : inferred.sources) source.path = fs::absolute(source.path, ignored).generic_string();
-        return ProgramBuilder(inferred, stop).build();
+        BuiltProgram program = ProgramBuilder(inferred, stop).build();
+        explainHiddenText(program.findings, sources, program.inputs);
+        return program;
     });
 }
 

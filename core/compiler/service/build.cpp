@@ -1,5 +1,6 @@
 #include "compiler/service/build.h"
 
+#include "compiler/hidden_text.h"
 #include "compiler/nearby_files.h"
 #include "compiler/old_code.h"
 #include "compiler/service/compile_in_place.h"
@@ -16,7 +17,6 @@
 #include "signature/matlab_rules.h"
 #include "signature/module_checks.h"
 #include "source/find_symbols.h"
-#include "source/hidden_text.h"
 #include "source/lookalike_characters.h"
 #include "source/source_limits.h"
 #include "source/typed_prototype.h"

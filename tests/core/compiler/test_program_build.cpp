@@ -62,6 +62,15 @@ private slots:
     void initTestCase() { qputenv("XDG_CACHE_HOME", m_cache.path().c_str()); }
     void init() { m_folder.emplace(); }
 
+    void warnsOfTextThatTheCompilerLeavesOut() {
+        save("size.h", "// It ends in a backslash. \\\n#define SIZE 2\n");
+        const Findings findings = build({save("a.cpp", "#include \"size.h\"\rint main() {}\r")}).findings;
+        WD_VERIFY_CONTAINS(textOf(findings), "The lines end with CR alone");
+        WD_VERIFY_CONTAINS(textOf(findings), "joins line 2 to the comment");
+        const Result<BuiltProgram> wide = buildProgram({.sources = {save("b.cu", "\xFF\xFEi")}});
+        WD_VERIFY_CONTAINS(wide.error().message, "b.cu is saved as UTF-16");
+    }
+
     void sortsTheOptionsOfNvcc() {
         save("more.rsp", "-I\"my headers\" -lm,png");
         const NvccOptions options =

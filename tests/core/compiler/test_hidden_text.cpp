@@ -1,5 +1,5 @@
+#include "compiler/hidden_text.h"
 #include "compiler/service/build.h"
-#include "source/hidden_text.h"
 #include "support/checks.h"
 
 using namespace wd;

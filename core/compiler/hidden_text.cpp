@@ -1,4 +1,4 @@
-#include "source/hidden_text.h"
+#include "compiler/hidden_text.h"
 
 #include "base/text.h"
 
