@@ -13,7 +13,8 @@ inline bool hasGpu() {
 
 inline bool hasNvcc() {
     if constexpr (kOnWindows) return findOnPath("nvcc") && findOnPath("cl");
-    return findOnPath("nvcc") || !Machine().find("/usr/local/cuda/bin/nvcc").empty();
+    return findOnPath("nvcc") || !Machine().find("/usr/local/cuda/bin/nvcc").empty() ||
+           std::filesystem::exists(Machine().dataFolder() / "cuda");
 }
 
 inline bool hasNvdisasm() {
