@@ -66,6 +66,14 @@ std::vector<Workload> workloads() {
             {"wgmma", {8, 8}, {128}, matmul(512).buffers, 512}};
 }
 
+Workload handover(std::uint32_t n) {
+    return {"handover",
+            {n / 256},
+            {256},
+            {floats("random", n), floats("zeros", n), "zeros:u32:1", floats("zeros", 256)},
+            n};
+}
+
 std::string sourceOf(const char* name) {
     return require(readTextFile(test::repositoryFile("tests/benchmarks/cpu") / name)).text;
 }
@@ -287,7 +295,9 @@ void compareWithChecking(const std::vector<std::string>& chosen) {
                                            {.hostThreads = 1, .profile = true},
                                            {.profile = true}}};
     double checkedProduct = 1, profiledProduct = 1, count = 0;
-    for (const Workload& workload : workloads()) {
+    std::vector<Workload> all = workloads();
+    all.push_back(handover(1 << 22));
+    for (const Workload& workload : all) {
         if (!chosen.empty() && std::ranges::count(chosen, workload.kernel) == 0) continue;
         Warpdesk warpdesk;
         warpdesk.bestMs(workload, RunOptions());

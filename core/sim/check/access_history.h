@@ -3,6 +3,7 @@
 #include "sim/check/sparse_clock.h"
 
 #include <array>
+#include <deque>
 #include <span>
 
 namespace wd::sim {
@@ -72,15 +73,19 @@ struct Readers {
 
 /// Histories is the shadow memory of a buffer, or of a block's shared memory, with a History for each element. A page
 /// is allocated when it is first touched, and its elements are as large as its smallest access.
+///
+/// Only the pages that were opened last stay open. The others are packed, which saves most of their memory, because
+/// neighbouring elements mostly have the stamps of neighbouring threads.
 class Histories {
 public:
     explicit Histories(std::uint64_t sizeBytes = 0) : m_pages((sizeBytes >> kPageShift) + 1) {}
 
-    /// The access must be aligned, and has 2^`sizeShift` bytes.
+    /// The access must be aligned, and has 2^`sizeShift` bytes. The result is valid until the next call.
     std::span<History> at(std::uint64_t offsetBytes, int sizeShift) {
         Page& page = m_pages[offsetBytes >> kPageShift];
-        if (page.shift > sizeShift) [[unlikely]]
-            refine(page, sizeShift);
+        if (page.shift > sizeShift || page.elements.empty()) [[unlikely]]
+            open(offsetBytes >> kPageShift, sizeShift);
+        ++page.uses;
         return {&page.elements[offsetBytes % kPageBytes >> page.shift], std::size_t{1} << (sizeShift - page.shift)};
     }
     /// Returns the further readers of a history that at() has given for the offset. Without `makes`, it may be null.
@@ -89,18 +94,31 @@ public:
     void forget(std::uint64_t offsetBytes, std::uint64_t sizeBytes);
 
 private:
-    static constexpr int kPageShift = 12;
+    static constexpr int kPageShift = 9;
     static constexpr std::uint64_t kPageBytes = 1 << kPageShift;
 
+    /// A Run is a row of stamps that grow by a constant step.
+    struct Run {
+        Stamp first;
+        std::int32_t step;
+        std::uint32_t count;
+    };
     struct Page {
-        std::vector<History> elements;
-        int shift = kPageShift;
+        std::vector<History> elements; ///< This is empty unless the page is open.
+        std::vector<Run> runs;         ///< A packed page has its writes here, and then each of its other two stamps.
         std::vector<std::vector<Readers>> readers; ///< This is empty, or has a list for each element.
+        std::uint32_t uses = 0;                    ///< It counts from when the page was opened.
+        std::uint8_t shift = kPageShift;
+        bool wasPacked = false;
     };
 
+    void open(std::size_t index, int shift);
     static void refine(Page& page, int shift);
+    static void pack(Page& page);
+    static void unpack(Page& page);
 
     std::vector<Page> m_pages;
+    std::deque<std::size_t> m_packingOrder; ///< These are the indices of the pages that were opened last.
     bool m_hasReaders = false;
 };
 

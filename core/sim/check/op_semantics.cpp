@@ -120,7 +120,9 @@ OpSemantics semanticsOf(const Op& op, const OpSemantics& previous, std::span<con
 /// Tells whether the op can see what another block has done, or has an effect in which the order of blocks shows.
 bool seesOtherBlocks(const Op& op, const OpSemantics& semantics) {
     if (semantics.role == Role::SystemCall)
-        return std::ranges::count(op.instruction->operands, "__assertfail", &ptx::Operand::name) == 0;
+        return std::ranges::none_of(op.instruction->operands, [](const ptx::Operand& operand) {
+            return isOneOf(operand.name, {"__assertfail", "vprintf"});
+        });
     if (op.stepsMbarrier || (op.space != ptx::Space::Global && op.space != ptx::Space::Generic)) return false;
     if (semantics.role == Role::Update) return semantics.usesLoadedValue || !semantics.needsOldValue;
     return semantics.role == Role::Load && (semantics.isStrong || semantics.isVolatile);

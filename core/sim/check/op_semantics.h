@@ -76,7 +76,7 @@ public:
         return std::ranges::any_of(m_program.ops, [&](const Op& op) { return test(op, of(op)); });
     }
     bool has(OpSemantics::Role role) const { return std::ranges::count(m_byPc, role, &OpSemantics::role) > 0; }
-    /// Tells whether a kernel that has no race can still do or print something else if its blocks run in another order.
+    /// Tells whether a kernel that has no race can still do something else if its blocks run in another order.
     bool dependsOnOrderOfBlocks() const { return m_dependsOnOrderOfBlocks; }
 
     const OpSemantics& of(const Op& op) const { return m_byPc[m_program.pcOf(op)]; }

@@ -102,10 +102,14 @@ const Op& Block::usersCall(const Op& op, std::uint32_t thread) const {
     return call == calls.rend() ? op : m_ops[*call];
 }
 
+Dim3 Block::blockIndexOf(std::uint32_t thread) const {
+    return {index.x + (grid.shape.mergedBlocks > 1 ? grid.shape.threadIndex(thread).z : 0), index.y, index.z};
+}
+
 Finding Block::attribute(const Op& op, std::uint32_t thread, Finding finding) const {
     Dim3 threadIndex = grid.shape.threadIndex(thread);
-    Dim3 blockIndex = index;
-    if (grid.shape.mergedBlocks > 1) blockIndex.x += std::exchange(threadIndex.z, 0);
+    const Dim3 blockIndex = blockIndexOf(thread);
+    if (grid.shape.mergedBlocks > 1) threadIndex.z = 0;
     threadIndex = {threadIndex.x, threadIndex.y + firstThread.y, threadIndex.z + firstThread.z};
     finding.message = fmt::format("Thread {} of block {} {}", toText(threadIndex), toText(blockIndex), finding.message);
     finding.where = locate(op, thread);

@@ -62,6 +62,7 @@ public:
         return op.usersInstruction || callStacks.empty() ? op : usersCall(op, thread);
     }
     Location locate(const Op& op, std::uint32_t thread) const { return grid.program.locate(blamed(op, thread)); }
+    Dim3 blockIndexOf(std::uint32_t thread) const;
     /// Puts `finding` at the op's line, with the thread as the subject of its message.
     Finding attribute(const Op& op, std::uint32_t thread, Finding finding) const;
     /// Throws the result of attribute() as a Failure.

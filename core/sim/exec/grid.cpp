@@ -128,10 +128,20 @@ Finding Grid::timeoutAt(Location where) const {
     return timeoutFinding(m_timeoutSeconds, std::move(where));
 }
 
-void Grid::print(std::string_view text) {
+void Grid::print(Dim3 blockIndex, std::string_view text) {
+    const bool sortsByBlock = m_observation.addHost && !m_observation.isSerial;
     const std::scoped_lock lock(m_mutex);
-    if (m_printed.size() + text.size() > kMaxPrintedBytes) throw Failure(printLimitFinding());
-    m_printed += text;
+    if (m_printedBytes + text.size() > kMaxPrintedBytes) throw Failure(printLimitFinding());
+    m_printedBytes += text.size();
+    m_printed[sortsByBlock ? geometry.grid.indexOf(blockIndex) : 0] += text;
+}
+
+std::string Grid::takePrinted() {
+    std::string all;
+    for (const auto& [block, text] : m_printed) all += text;
+    m_printed.clear();
+    m_printedBytes = 0;
+    return all;
 }
 
 void Grid::enqueue(ChildWork work) {

@@ -32,7 +32,8 @@ public:
     bool reuseFor(const Geometry& launchGeometry);
     /// Runs every block, or until the first fault, which it returns.
     std::optional<Finding> run(const RunOptions& options, Supervisor& supervisor, const ProgressReport& onProgress);
-    std::string takePrinted() { return std::exchange(m_printed, {}); }
+    /// An observed run gives its blocks' text in the order of the blocks, unless it is serial anyway.
+    std::string takePrinted();
 
     /// Returns the work that the kernel has queued, in the order in which it did so.
     std::vector<ChildWork> takeChildren() { return std::exchange(m_children, {}); }
@@ -46,7 +47,7 @@ public:
     /// Tells whether all blocks can be resident at once, as they must be to wait for each other.
     bool isCooperative() const { return m_clusters.volume() <= m_maxResidents; }
     Finding timeoutAt(Location where) const;
-    void print(std::string_view text);
+    void print(Dim3 blockIndex, std::string_view text);
     void enqueue(ChildWork work);
 
     const Program& program;
@@ -74,7 +75,8 @@ private:
     std::atomic<std::uint64_t> m_finishedClusters = 0;
     std::mutex m_mutex; ///< The mutex guards the members below.
     std::optional<Finding> m_fault;
-    std::string m_printed;
+    std::map<std::uint64_t, std::string> m_printed; ///< The key is a block's number, or 0 for all blocks.
+    std::size_t m_printedBytes = 0;
     std::vector<ChildWork> m_children;
 };
 

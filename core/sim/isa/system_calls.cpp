@@ -114,7 +114,7 @@ private:
 std::uint64_t printFormatted(const Caller& caller, std::span<const std::uint64_t> arguments) {
     if (arguments[0] == 0) return UINT64_MAX;
     Printer printer(caller, arguments[1]);
-    caller.block.grid.print(printer.format(readString(caller, arguments[0])));
+    caller.block.grid.print(caller.block.blockIndexOf(caller.thread), printer.format(readString(caller, arguments[0])));
     return printer.argumentCount();
 }
 

@@ -151,3 +151,21 @@ KERNEL void wgmma(GLOBAL const float* a, GLOBAL const float* b, GLOBAL float* c,
     }
     for (int i = 0; i < 32; ++i) c[(top + firstRow + i / 2 % 2 * 8) * n + left + firstColumn + i / 4 * 8 + i % 2] = d[i];
 }
+
+#ifndef __OPENCL_VERSION__
+// The block that finishes last reads what all the others wrote, so only the exact race checker can check `squares`.
+KERNEL void handover(const float* in, float* squares, unsigned* finished, float* sums, int n) {
+    __shared__ bool isLast;
+    int i = blockIdx.x * blockDim.x + threadIdx.x;
+    squares[i] = in[i] * in[i];
+    __threadfence();
+    __syncthreads();
+    if (threadIdx.x == 0) isLast = atomicInc(finished, gridDim.x - 1) == gridDim.x - 1;
+    __syncthreads();
+    if (!isLast) return;
+    __threadfence();
+    float sum = 0;
+    for (int j = threadIdx.x; j < n; j += blockDim.x) sum += squares[j];
+    sums[threadIdx.x] = sum;
+}
+#endif

@@ -10,6 +10,7 @@ target_compile_options(wd_differential PRIVATE -O1)
 add_executable(warpdesk-differential differential/main.cpp)
 target_link_libraries(warpdesk-differential PRIVATE wd_differential)
 
+target_link_libraries(test_access_history PRIVATE wd_sim)
 target_link_libraries(test_instructions PRIVATE wd_differential)
 foreach(target avx2 baseline)
     warpdesk_add_test(test_instructions_${target} test_instructions)

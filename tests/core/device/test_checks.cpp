@@ -278,6 +278,22 @@ private slots:
         WD_COMPARE_CODES(checkLargeGrid("if (t == 0 && atomicAdd(out, 1) != i / 64) __trap();").findings, "");
     }
 
+    void remembersAccessesFromLongAgo() {
+        const auto findingsWith = [&](const char* order) {
+            const std::string source = fmt::format(R"(__device__ unsigned done;
+                __global__ void k(int* out) {{
+                    const int i = blockIdx.x * 256 + threadIdx.x;
+                    out[i] = i; {0} __syncthreads();
+                    if (threadIdx.x > 0 || atomicAdd(&done, 1) < gridDim.x - 1) return;
+                    {0} out[0] = out[12345];
+                }})",
+                                                   order);
+            return m_bench.run(source, {{1024}, {256}, {"zeros:i32:262144"}, 0, {}, {.sanitize = true}}).findings;
+        };
+        WD_COMPARE_CODES(findingsWith("__threadfence();"), "");
+        WD_VERIFY_CONTAINS(test::textOf(findingsWith("")), "reads out[12345], which thread (57,0,0) of block (48,0,0)");
+    }
+
     void storesOfOneValueAreOnlyAWarning() {
         const Findings equal = check("", "out[0] = 7;").findings;
         WD_COMPARE_CODES(equal, "race");
