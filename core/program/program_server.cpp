@@ -5,6 +5,7 @@
 #include "device/cuda_errors.h"
 #include "os/messages.h"
 #include "ptx/linker.h"
+#include "ptx/texture_references.h"
 
 namespace wd {
 namespace {
@@ -132,6 +133,7 @@ worker::LoadModule::Reply ProgramServer::handle(program::LoadCode& message) {
         for (TextFile& part : message.parts) part.text = withPlainFileDirectives(std::move(part.text));
     TextFile ptx = message.parts.size() == 1 ? std::move(message.parts.front())
                                              : TextFile{message.parts.front().path, require(ptx::link(message.parts))};
+    ptx.text = ptx::withReferencesAsObjects(std::move(ptx.text));
     std::map<std::string, KernelDemands> demands = judge(ptx);
     worker::LoadModule::Reply loaded = ask(worker::LoadModule{ptx});
     m_demands[loaded.module] = std::move(demands);

@@ -145,7 +145,6 @@ TextureImage Textures::imageOf(const cudaResourceDesc& resource) const {
     // A texture may be larger than its memory, as long as no kernel reads the rest.
     m_runtime.transfers.checkRows({image.start, 1}, true, "texture");
     const Allocation& allocation = *m_runtime.allocations.findLive(image.start);
-    constexpr std::uint64_t kTextureAlignBytes = 512;
     if ((image.start - allocation.range.start) % kTextureAlignBytes != 0)
         refuseValue(fmt::format("the texture does not start at a multiple of {} bytes", kTextureAlignBytes));
     m_runtime.mirrors.exposeAddress(image.start);

@@ -9,6 +9,8 @@ namespace wd::runtime {
 
 class Runtime;
 
+constexpr std::uint64_t kTextureAlignBytes = 512;
+
 /// Textures holds a program's CUDA arrays, and its texture and surface objects. It takes the structs of the runtime
 /// API, whose handles are those of the driver API too.
 class Textures {

@@ -13,6 +13,7 @@
 #include "project/planner.h"
 #include "project/project_file.h"
 #include "ptx/parser.h"
+#include "ptx/texture_references.h"
 #include "signature/data_flow.h"
 #include "support/paths.h"
 
@@ -31,6 +32,8 @@ bool readPtx(const std::string& text) {
     isAccepted(attempt([&] { exporting::withoutFolders(file); }));
     const Result<ptx::Module> module = ptx::parse(text, "k.ptx");
     if (!isAccepted(module)) return false;
+    expect(std::ranges::count(ptx::withReferencesAsObjects(text), '\n') == std::ranges::count(text, '\n'),
+           "Every line keeps its number");
     return isAccepted(attempt([&] {
         readLineTable(*module);
         for (const ptx::Function* entry : module->entries()) {

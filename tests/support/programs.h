@@ -66,10 +66,12 @@ inline void checkRuntimeApi(const std::string& device) {
 }
 
 inline void checkTextureApi(const std::string& device) {
-    TestProgram program("textures.cu");
-    const ProgramResult result = program.run({}, {.sanitize = device == "cpu"}, device);
-    QVERIFY2(!hasErrors(result.findings), textOf(result.findings).c_str());
-    QCOMPARE(program.output, require(readTextFile(repositoryFile("tests/programs/textures.txt"))).text);
+    for (const std::string name : {"textures", "texture_references"}) {
+        TestProgram program(name + ".cu");
+        const ProgramResult result = program.run({}, {.sanitize = device == "cpu"}, device);
+        QVERIFY2(!hasErrors(result.findings), textOf(result.findings).c_str());
+        QCOMPARE(program.output, require(readTextFile(repositoryFile("tests/programs") / (name + ".txt"))).text);
+    }
 }
 
 } // namespace wd::test

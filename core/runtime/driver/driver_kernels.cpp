@@ -1,8 +1,17 @@
 #include "runtime/device_properties.h"
-#include "runtime/driver/api.h"
+#include "runtime/driver/driver_textures.h"
 #include "runtime/launches.h"
 
 namespace wd::runtime {
+namespace {
+
+void launch(Runtime& runtime, const LaunchSpec& spec, CUstream stream) {
+    Work work = planLaunch(runtime, spec);
+    bindReferences(runtime, *runtime.modules.prepare(spec.function).module, stream, work);
+    runtime.submit(stream, std::move(work));
+}
+
+} // namespace
 
 extern "C" {
 
@@ -11,7 +20,7 @@ CUresult cuLaunchKernel(CUfunction function, unsigned gridX, unsigned gridY, uns
                         void** extra) {
     return driverCall(__func__, [&](Runtime& runtime) {
         const Geometry geometry{{gridX, gridY, gridZ}, {blockX, blockY, blockZ}, sharedBytes};
-        runtime.submit(stream, planLaunch(runtime, {function, geometry, arguments, extra}));
+        launch(runtime, {function, geometry, arguments, extra}, stream);
     });
 }
 
@@ -20,7 +29,7 @@ CUresult cuLaunchCooperativeKernel(CUfunction function, unsigned gridX, unsigned
                                    void** arguments) {
     return driverCall(__func__, [&](Runtime& runtime) {
         const Geometry geometry{{gridX, gridY, gridZ}, {blockX, blockY, blockZ}, sharedBytes};
-        runtime.submit(stream, planLaunch(runtime, {function, geometry, arguments, nullptr, true}));
+        launch(runtime, {function, geometry, arguments, nullptr, true}, stream);
     });
 }
 
@@ -32,7 +41,7 @@ CUresult cuLaunchKernelEx(const CUlaunchConfig* config, CUfunction function, voi
                                 given.sharedMemBytes};
         LaunchSpec spec{function, geometry, arguments, extra};
         applyAttributes(spec, given.attrs, given.numAttrs);
-        runtime.submit(given.hStream, planLaunch(runtime, spec));
+        launch(runtime, spec, given.hStream);
     });
 }
 

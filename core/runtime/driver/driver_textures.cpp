@@ -1,4 +1,4 @@
-#include "runtime/driver/api.h"
+#include "runtime/driver/driver_textures.h"
 
 namespace wd::runtime {
 namespace {
@@ -75,6 +75,14 @@ CUarray createArray(Runtime& runtime, const CUDA_ARRAY3D_DESCRIPTOR& given) {
 }
 
 } // namespace
+
+TextureHandle createObject(Runtime& runtime, const CUDA_RESOURCE_DESC& descriptor,
+                           const std::optional<CUDA_TEXTURE_DESC>& sampling) {
+    const cudaResourceDesc resource = resourceOf(descriptor);
+    if (!sampling) return runtime.textures.create({resource});
+    return runtime.textures.create(
+        {resource, samplingOf(*sampling, runtime.textures.imageOf(resource).format.channelBytes * 8)});
+}
 
 extern "C" {
 
@@ -158,15 +166,13 @@ CUresult cuTexObjectCreate(CUtexObject* texture, const CUDA_RESOURCE_DESC* descr
                            const CUDA_TEXTURE_DESC* sampling, const CUDA_RESOURCE_VIEW_DESC* view) {
     return driverCall(__func__, [&](Runtime& runtime) {
         if (view) refuseUnsupported("views of a texture's resource");
-        const cudaResourceDesc resource = resourceOf(required(descriptor));
-        required(texture) = runtime.textures.create(
-            {resource, samplingOf(required(sampling), runtime.textures.imageOf(resource).format.channelBytes * 8)});
+        required(texture) = createObject(runtime, required(descriptor), required(sampling));
     });
 }
 
 CUresult cuSurfObjectCreate(CUsurfObject* surface, const CUDA_RESOURCE_DESC* descriptor) {
     return driverCall(__func__, [&](Runtime& runtime) {
-        required(surface) = runtime.textures.create({resourceOf(required(descriptor))});
+        required(surface) = createObject(runtime, required(descriptor), std::nullopt);
     });
 }
 

@@ -349,14 +349,17 @@ FrameRange Decoder::growFrame(std::uint64_t sizeBytes) {
 }
 
 Slot Decoder::addressOf(Placement place, std::uint64_t offsetBytes) {
-    if (place.space == Space::Tex) unsupported("an instruction on a texture reference");
     const Slot address = constant(m_addresses.addressOf(place) + offsetBytes, Type::U64);
     return place.space == Space::Local && !m_function.isEntry ? compute("add.u64", {address, frame()}) : address;
 }
 
 Slot Decoder::addressOf(const ptx::Operand& operand) {
     const ptx::Variable* variable = variableOf(operand);
-    if (variable && variable->type >= Type::Texref) unsupported("an instruction on a texture reference");
+    if (variable && (variable->type >= Type::Texref || variable->space == Space::Tex))
+        raise(Code::UnsupportedInstruction,
+              fmt::format("uses the reference {}, which only a whole program can bind.", variable->name),
+              "Pass a texture or surface object instead, or run the program that binds the reference.",
+              m_program.module->locate(m_function, *m_instruction));
     if (const Placement* place = placementOf(operand)) {
         const Slot start = addressOf(*place, operand.bits);
         if (operand.items.empty()) return start;

@@ -127,11 +127,11 @@ void decodeRead(Decoder& decoder, const Form& form) {
                       static_cast<std::uint8_t>(decoder.has("g") + 2 * decoder.has("b") + 3 * decoder.has("a"))};
     Op op{.run = readTexture, .in = imageOperands(decoder, 1, form.types[1]), .detail = std::bit_cast<Word>(fetch)};
 
-    std::size_t next = fetch.mode == Mode::Level ? 3 : fetch.mode == Mode::Gradients ? 4 : 2;
+    const std::size_t next = fetch.mode == Mode::Level ? 3 : fetch.mode == Mode::Gradients ? 4 : 2;
     const bool hasOffsets = next < decoder.operandCount() && decoder.operand(next).kind == Kind::Vector;
-    appendThree(decoder, hasOffsets ? decoder.elements(next++) : std::span<const ptx::Operand>(),
+    appendThree(decoder, hasOffsets ? decoder.elements(next) : std::span<const ptx::Operand>(),
                 hasOffsets ? shape.axisCount : 0, Type::S32, op.in);
-    if (next < decoder.operandCount()) decoder.unsupported("a comparison with a depth texture");
+    // A depth to compare with may follow. CUDA cannot turn the comparison on, so a GPU ignores it.
     if (fetch.mode == Mode::Level) op.in.push_back(decoder.source(2, form.types[1]));
     if (fetch.mode == Mode::Gradients)
         for (const std::size_t index : {2U, 3U})
