@@ -1,5 +1,6 @@
 #include "sim/check/happens_before.h"
 
+#include <algorithm>
 #include <utility>
 
 namespace wd::sim {
@@ -17,17 +18,40 @@ void HappensBefore::Joiner::addTo(SharedClock& clock, const SharedClock& more) {
     clock = m_result;
 }
 
-HappensBefore::ThreadClocks& HappensBefore::of(std::uint32_t thread) {
-    m_threads.resize(m_threadCount);
-    return m_threads[thread];
+const HappensBefore::Group& HappensBefore::groupOf(std::uint32_t thread) const {
+    return *std::ranges::find_if(m_groups[thread / kWarpSize],
+                                 [&](const Group& group) { return group.lanes >> thread % kWarpSize & 1; });
+}
+
+/// Gives the lanes of `group` its clocks.
+void HappensBefore::assign(std::uint32_t warp, Group group) {
+    if (m_groups.empty()) m_groups.assign(m_warpCount, {Group()});
+    std::vector<Group>& groups = m_groups[warp];
+    for (Group& other : groups) {
+        if (other.clocks == group.clocks) group.lanes |= other.lanes;
+        other.lanes &= ~group.lanes;
+    }
+    std::erase_if(groups, [](const Group& other) { return other.lanes == 0; });
+    groups.push_back(std::move(group));
+}
+
+/// Calls `edit` once for each set of the lanes that have the same clocks.
+void HappensBefore::change(std::uint32_t warp, std::uint32_t lanes, auto edit) {
+    while (lanes != 0) {
+        const auto thread = static_cast<std::uint32_t>(warp * kWarpSize + std::countr_zero(lanes));
+        Group group = m_groups.empty() ? Group() : groupOf(thread);
+        group.lanes &= lanes;
+        lanes &= ~group.lanes;
+        edit(group.clocks);
+        assign(warp, std::move(group));
+    }
 }
 
 bool HappensBefore::precedes(const AccessId& accessId, std::uint32_t thread, bool isCachedLoad) const {
     if (precedesByWarpBarrier(accessId, thread)) return true;
-    if (m_threads.empty()) return false;
-    const auto covers = [&](Part part) {
-        return m_threads[thread][part] && m_threads[thread][part]->covers(accessId, m_block);
-    };
+    if (m_groups.empty()) return false;
+    const ThreadClocks& clocks = groupOf(thread).clocks;
+    const auto covers = [&](Part part) { return clocks[part] && clocks[part]->covers(accessId, m_block); };
     return covers(kKnown) || (!isCachedLoad && (covers(kObservedInBlock) || covers(kObservedInDevice)));
 }
 
@@ -40,29 +64,27 @@ SparseClock HappensBefore::pastOf(std::uint32_t warp, std::uint32_t lanes) const
     return past;
 }
 
-HappensBefore::ThreadClocks HappensBefore::joinAll(const LaneSet& threads, bool withOwnAccesses) {
+HappensBefore::ThreadClocks HappensBefore::joinAll(const LaneSet& threads, bool withOwnAccesses) const {
     ThreadClocks all;
     if (withOwnAccesses) {
         SparseClock past;
         for (const auto warp : SetBits{threads.warps}) past.add(pastOf(warp, threads.lanes[warp]));
         all[kKnown] = shared(std::move(past));
     }
-    if (m_threads.empty()) return all;
+    if (m_groups.empty()) return all;
     ThreadClocks last;
-    threads.forEachThread([&](std::uint32_t thread) {
-        for (std::size_t part = 0; part < kPartCount; ++part)
-            if (m_threads[thread][part] != last[part])
-                all[part] = joined(all[part], last[part] = m_threads[thread][part]);
-    });
+    for (const auto warp : SetBits{threads.warps})
+        for (const Group& group : m_groups[warp])
+            for (std::size_t part = 0; part < kPartCount; ++part)
+                if ((group.lanes & threads.lanes[warp]) != 0 && group.clocks[part] != last[part])
+                    all[part] = joined(all[part], last[part] = group.clocks[part]);
     return all;
 }
 
 /// `clocks` must cover the clocks of each of the threads.
 void HappensBefore::share(const LaneSet& threads, const ThreadClocks& clocks) {
     if (clocks == ThreadClocks{}) return;
-    threads.forEachThread([&](std::uint32_t thread) {
-        if (of(thread) != clocks) of(thread) = clocks;
-    });
+    for (const auto warp : SetBits{threads.warps}) assign(warp, {threads.lanes[warp], clocks});
 }
 
 void HappensBefore::arriveAt(std::uint32_t barrier, const LaneSet& threads) {
@@ -77,8 +99,7 @@ void HappensBefore::leaveBarrier(std::uint32_t barrier, const LaneSet& woken, co
     const bool isWholeBlock = woken.includes(live);
     // A thread that has exited counts as arrived.
     LaneSet present = woken;
-    if (isWholeBlock && !m_threads.empty())
-        for (std::uint32_t thread = 0; thread < m_threadCount; ++thread) present.addThread(thread);
+    for (std::uint32_t warp = 0; isWholeBlock && warp < m_groups.size(); ++warp) present.add(warp, kAllLanes);
     ThreadClocks all = joinAll(present, !isWholeBlock);
     if (const auto arrived = m_arrivals.extract(barrier))
         for (std::size_t part = 0; part < kPartCount; ++part) all[part] = joined(all[part], arrived.mapped()[part]);
@@ -90,7 +111,7 @@ void HappensBefore::syncWarp(std::uint32_t warp, std::uint32_t lanes, const Lane
     ++m_now;
     const bool isWholeWarp = (live.lanes[warp] & ~lanes) == 0;
     if (isWholeWarp) m_lastWarpBarriers[warp] = m_now;
-    if (isWholeWarp && m_threads.empty()) return;
+    if (isWholeWarp && m_groups.empty()) return;
     LaneSet threads;
     threads.add(warp, lanes);
     share(threads, joinAll(threads, !isWholeWarp));
@@ -102,25 +123,23 @@ void HappensBefore::releaseFence(const LaneSet& threads, bool isBlockScoped) {
         // Lanes that fence in one instruction do so for each other too.
         const SharedClock past = shared(pastOf(warp, threads.lanes[warp]));
         Joiner withPast;
-        for (const auto lane : SetBits{threads.lanes[warp]}) {
-            ThreadClocks& clocks = of(warp * kWarpSize + lane);
-            SharedClock fenced = clocks[kKnown];
-            withPast.addTo(fenced, past);
-            clocks[kFencedForBlock] = fenced;
-            if (!isBlockScoped) clocks[kFencedForDevice] = fenced;
-        }
+        change(warp, threads.lanes[warp], [&](ThreadClocks& clocks) {
+            clocks[kFencedForBlock] = clocks[kKnown];
+            withPast.addTo(clocks[kFencedForBlock], past);
+            if (!isBlockScoped) clocks[kFencedForDevice] = clocks[kFencedForBlock];
+        });
     }
 }
 
 void HappensBefore::acquireFence(const LaneSet& threads, bool isBlockScoped) {
-    if (m_threads.empty()) return;
+    if (m_groups.empty()) return;
     Joiner fromBlock;
     Joiner fromDevice;
-    threads.forEachThread([&](std::uint32_t thread) {
-        ThreadClocks& clocks = m_threads[thread];
-        fromBlock.addTo(clocks[kKnown], std::exchange(clocks[kObservedInBlock], nullptr));
-        if (!isBlockScoped) fromDevice.addTo(clocks[kKnown], std::exchange(clocks[kObservedInDevice], nullptr));
-    });
+    for (const auto warp : SetBits{threads.warps})
+        change(warp, threads.lanes[warp], [&](ThreadClocks& clocks) {
+            fromBlock.addTo(clocks[kKnown], std::exchange(clocks[kObservedInBlock], nullptr));
+            if (!isBlockScoped) fromDevice.addTo(clocks[kKnown], std::exchange(clocks[kObservedInDevice], nullptr));
+        });
 }
 
 SharedClock HappensBefore::publish(const LaneSet& threads) {
@@ -133,27 +152,34 @@ SharedClock HappensBefore::publishOwn(std::uint32_t thread) {
 }
 
 void HappensBefore::acquire(const LaneSet& threads, const SharedClock& clock) {
+    if (!clock) return;
     Joiner joiner;
-    if (clock) threads.forEachThread([&](std::uint32_t thread) { joiner.addTo(of(thread)[kKnown], clock); });
+    for (const auto warp : SetBits{threads.warps})
+        change(warp, threads.lanes[warp], [&](ThreadClocks& clocks) { joiner.addTo(clocks[kKnown], clock); });
 }
 
 void HappensBefore::release(std::uint32_t thread, const std::byte* address, bool isBlockScoped) {
     if (!hasFenced(thread)) return;
-    const ThreadClocks& clocks = m_threads[thread];
+    const ThreadClocks& clocks = groupOf(thread).clocks;
     m_joiners[0].addTo(m_blockReleases[address], clocks[kFencedForBlock]);
     if (!isBlockScoped && clocks[kFencedForDevice]) m_sequences[address].release(m_block, clocks[kFencedForDevice]);
 }
 
 void HappensBefore::observe(std::uint32_t thread, const std::byte* address, bool isBlockScoped) {
+    const auto note = [&](Part part, Joiner& joiner, const SharedClock& observed) {
+        if (hasFences() && groupOf(thread).clocks[part] == observed) return;
+        change(thread / kWarpSize, 1U << thread % kWarpSize,
+               [&](ThreadClocks& clocks) { joiner.addTo(clocks[part], observed); });
+    };
     if (const auto released = m_blockReleases.find(address); released != m_blockReleases.end())
-        m_joiners[1].addTo(of(thread)[kObservedInBlock], released->second);
+        note(kObservedInBlock, m_joiners[1], released->second);
     const auto sequence = isBlockScoped ? m_sequences.end() : m_sequences.find(address);
     if (sequence == m_sequences.end()) return;
     if (m_lastSequence != &sequence->second || m_lastObserved->acquired.begin()->second != sequence->second.length()) {
         m_lastSequence = &sequence->second;
         m_lastObserved = shared({.acquired = {{m_lastSequence, m_lastSequence->length()}}});
     }
-    m_joiners[2].addTo(of(thread)[kObservedInDevice], m_lastObserved);
+    note(kObservedInDevice, m_joiners[2], m_lastObserved);
 }
 
 } // namespace wd::sim

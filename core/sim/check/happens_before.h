@@ -15,13 +15,13 @@ using ReleaseSequences = std::unordered_map<const std::byte*, ReleaseSequence>;
 class HappensBefore {
 public:
     HappensBefore(ReleaseSequences& sequences, std::uint64_t block, std::uint32_t threadCount)
-        : m_sequences(sequences), m_block(block), m_threadCount(threadCount) {}
+        : m_sequences(sequences), m_block(block), m_warpCount(ceilDivide(threadCount, kWarpSize)) {}
 
     Epoch now() const { return m_now; }
     /// All that the block did before this epoch precedes all that it does now.
     Epoch lastBlockBarrier() const { return m_lastBlockBarrier; }
     /// Tells whether nothing else has ordered accesses since the last barrier of the whole block.
-    bool isSimple() const { return m_threads.empty() && m_now == m_lastBlockBarrier; }
+    bool isSimple() const { return m_groups.empty() && m_now == m_lastBlockBarrier; }
 
     /// This quick test is for an access by another thread. It may miss an order that fences give.
     bool precedesByWarpBarrier(const AccessId& accessId, std::uint32_t thread) const {
@@ -29,8 +29,8 @@ public:
                accessId.epoch < m_lastWarpBarriers[thread / kWarpSize];
     }
     bool precedes(const AccessId& accessId, std::uint32_t thread, bool isCachedLoad) const;
-    bool hasFences() const { return !m_threads.empty(); }
-    bool hasFenced(std::uint32_t thread) const { return hasFences() && m_threads[thread][kFencedForBlock]; }
+    bool hasFences() const { return !m_groups.empty(); }
+    bool hasFenced(std::uint32_t thread) const { return hasFences() && groupOf(thread).clocks[kFencedForBlock]; }
 
     /// At bar.arrive the threads go on, and their accesses so far are released to the threads that wait.
     void arriveAt(std::uint32_t barrier, const LaneSet& threads);
@@ -59,8 +59,13 @@ private:
         kPartCount,
     };
     using ThreadClocks = std::array<SharedClock, kPartCount>;
+    /// A Group is the lanes of a warp that have the same clocks. Most warps are one group.
+    struct Group {
+        std::uint32_t lanes = kAllLanes;
+        ThreadClocks clocks;
+    };
 
-    /// A Joiner caches the last joined(), so that a run of threads with the same clocks shares one result.
+    /// A Joiner caches the last joined(), so that a run of groups with the same clocks shares one result.
     class Joiner {
     public:
         void addTo(SharedClock& clock, const SharedClock& more);
@@ -69,18 +74,21 @@ private:
         SharedClock m_clock, m_more, m_result;
     };
 
-    ThreadClocks& of(std::uint32_t thread);
+    const Group& groupOf(std::uint32_t thread) const;
+    void assign(std::uint32_t warp, Group group);
+    void change(std::uint32_t warp, std::uint32_t lanes, auto edit);
     SparseClock pastOf(std::uint32_t warp, std::uint32_t lanes) const;
-    ThreadClocks joinAll(const LaneSet& threads, bool withOwnAccesses);
+    ThreadClocks joinAll(const LaneSet& threads, bool withOwnAccesses) const;
     void share(const LaneSet& threads, const ThreadClocks& clocks);
 
     ReleaseSequences& m_sequences;
     std::uint64_t m_block;
-    std::uint32_t m_threadCount;
+    std::size_t m_warpCount;
     Epoch m_now = 0;
     Epoch m_lastBlockBarrier = 0;
     std::array<Epoch, kMaxWarps> m_lastWarpBarriers{};
-    std::vector<ThreadClocks> m_threads; ///< This stays empty while only whole blocks and warps synchronise.
+    /// These are the groups of each warp. The list stays empty while only whole blocks and warps synchronise.
+    std::vector<std::vector<Group>> m_groups;
     std::map<std::uint32_t, ThreadClocks> m_arrivals;                  ///< The keys are barrier numbers.
     std::unordered_map<const std::byte*, SharedClock> m_blockReleases; ///< These clocks were released at block scope.
     const ReleaseSequence* m_lastSequence = nullptr;
