@@ -4,6 +4,7 @@
 #include <cudaTypedefs.h>
 
 #include <cstdio>
+#include <cstring>
 #include <numeric>
 #include <vector>
 
@@ -145,15 +146,19 @@ void driver(float* memory) {
 
     PFN_cuTensorMapEncodeTiled_v12000 encode = nullptr;
     cudaGetDriverEntryPointByVersion("cuTensorMapEncodeTiled", reinterpret_cast<void**>(&encode), 12000, 0);
-    CUtensorMap map;
+    // GCC puts a map that a function returns at such an address.
+    alignas(64) char room[16 + sizeof(CUtensorMap)];
+    const auto misaligned = reinterpret_cast<CUtensorMap*>(room + 16);
     const auto encodeWith = [&](cuuint64_t strideBytes, cuuint32_t boxWidth) {
         const cuuint64_t sizes[] = {16, 2};
         const cuuint32_t box[] = {boxWidth, 2}, steps[] = {1, 1};
-        return encode(&map, CU_TENSOR_MAP_DATA_TYPE_FLOAT32, 2, memory, sizes, &strideBytes, box, steps, {}, {}, {}, {});
+        return encode(misaligned, CU_TENSOR_MAP_DATA_TYPE_FLOAT32, 2, memory, sizes, &strideBytes, box, steps, {}, {}, {}, {});
     };
     SHOW(encodeWith(68, 4));
     SHOW(encodeWith(64, 3));
     SHOW(encodeWith(64, 4));
+    CUtensorMap map;
+    memcpy(&map, room + 16, sizeof map);
     storeTile<<<1, 1>>>(map);
     cudaMemcpy(ramp.data(), memory, 256, cudaMemcpyDeviceToHost);
     printf("%g %g %g %g\n", ramp[27], ramp[29], ramp[31], ramp[45]);

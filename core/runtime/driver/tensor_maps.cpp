@@ -41,14 +41,14 @@ TensorMap mapOf(const TensorSpec& spec) {
     return map;
 }
 
-void encode(CUtensorMap* to, TensorMap map, const void* tensor) {
+/// NVIDIA's docs ask for a map that is aligned to 64 bytes, but its driver takes any. Programs rely on that, because
+/// GCC does not align a map that a function returns.
+void encode(std::byte* to, TensorMap map, const void* tensor) {
     map.address = addressOf(tensor);
     if (const std::optional<std::string> reason = whyRefused(map))
         refuse(CUDA_ERROR_INVALID_VALUE, Code::BadCall, "{call} fails. " + *reason,
                "The innermost axis comes first. Strides count bytes, and the innermost axis has none.");
-    if (addressOf(&required(to)) % TensorMap::kAlignBytes != 0)
-        refuseValue(fmt::format("the CUtensorMap is not aligned to {} bytes", TensorMap::kAlignBytes));
-    *to = std::bit_cast<CUtensorMap>(map);
+    storeAs(&required(to), map);
 }
 
 } // namespace
@@ -62,7 +62,7 @@ CUresult cuTensorMapEncodeTiled(CUtensorMap* to, CUtensorMapDataType element, cu
     return driverCall(__func__, [&](Runtime&) {
         TensorMap map = mapOf({element, rank, sizes, strideBytes, steps, interleave, swizzle, promotion, fill});
         std::transform(box, &required(box) + rank, map.box.begin(), clampedTo<std::uint16_t>);
-        encode(to, map, tensor);
+        encode(reinterpret_cast<std::byte*>(to), map, tensor);
     });
 }
 
@@ -80,15 +80,16 @@ CUresult cuTensorMapEncodeIm2col(CUtensorMap* to, CUtensorMapDataType element, c
             map.lowerCorner[axis] = clampedTo<std::int16_t>((&required(lowerCorner))[axis]);
             map.upperCorner[axis] = clampedTo<std::int16_t>((&required(upperCorner))[axis]);
         }
-        encode(to, map, tensor);
+        encode(reinterpret_cast<std::byte*>(to), map, tensor);
     });
 }
 
 CUresult cuTensorMapReplaceAddress(CUtensorMap* encoded, void* tensor) {
     return driverCall(__func__, [&](Runtime&) {
-        const auto map = std::bit_cast<TensorMap>(required(encoded));
+        auto* const bytes = reinterpret_cast<std::byte*>(encoded);
+        const auto map = loadAs<TensorMap>(&required(bytes));
         if (map.mark != TensorMap::kMark) refuseValue("its map has not been encoded");
-        encode(encoded, map, tensor);
+        encode(bytes, map, tensor);
     });
 }
 
