@@ -1,8 +1,9 @@
-// Compares cuBLAS with plain loops, and prints each routine that differs. The values are small whole numbers, so every
-// result is exact.
+// Compares cuBLAS with plain loops, and prints each routine that differs. Most values are small whole numbers, so
+// their results are exact.
 
 #include <cublas_v2.h>
 #include <cuda_runtime.h>
+#include <mma.h>
 
 #include <cmath>
 #include <complex>
@@ -102,6 +103,35 @@ void products(cublasHandle_t handle) {
                        c.device, CUDA_R_32F, ld, CUBLAS_COMPUTE_32F, CUBLAS_GEMM_DEFAULT) == CUBLAS_STATUS_NOT_SUPPORTED);
 }
 
+// Multiplies a 16 x depth matrix, stored by rows, by a depth x 16 one, stored by columns.
+__global__ void multiplyOnTensorCores(const __half* a, const __half* b, float* c, int depth) {
+    using namespace nvcuda::wmma;
+    fragment<matrix_a, 16, 16, 16, __half, row_major> rows;
+    fragment<matrix_b, 16, 16, 16, __half, col_major> columns;
+    fragment<accumulator, 16, 16, 16, float> sums;
+    fill_fragment(sums, 0);
+    for (int i = 0; i < depth; i += 16) {
+        load_matrix_sync(rows, a + i, depth);
+        load_matrix_sync(columns, b + i, depth);
+        mma_sync(sums, rows, columns, sums);
+    }
+    store_matrix_sync(c, sums, 16, mem_col_major);
+}
+
+// These sums are not exact, and cuBLAS must round them as the kernel does.
+void rounding(cublasHandle_t handle) {
+    constexpr int depth = 64;
+    std::vector<__half> values;
+    for (int i = 0; i < 16 * depth; ++i) values.push_back(std::sin(float(i)));
+    Array<__half> a(values), b(std::vector<__half>(values.rbegin(), values.rend()));
+    Array<float> ofKernel(size, 1), ofCublas(size, 2);
+    multiplyOnTensorCores<<<1, 32>>>(a.device, b.device, ofKernel.device, depth);
+    const float one = 1, zero = 0;
+    SUCCEEDS(cublasSgemmEx(handle, CUBLAS_OP_T, CUBLAS_OP_N, 16, 16, depth, &one, a.device, CUDA_R_16F, depth, b.device, CUDA_R_16F,
+                           depth, &zero, ofCublas.device, CUDA_R_32F, 16));
+    CHECK(ofKernel.fetch() == ofCublas.fetch());
+}
+
 void matrices(cublasHandle_t handle) {
     const double two = 2, three = 3;
     Array<double> a(size, 3), b(size, 5), c(size, 1), x(2 * ld, 2), y(2 * ld, 4);
@@ -173,6 +203,7 @@ int main() {
     cublasHandle_t handle;
     SUCCEEDS(cublasCreate(&handle));
     products(handle);
+    rounding(handle);
     matrices(handle);
     vectors(handle);
     graphWithScalarsOnTheDevice(handle);

@@ -37,6 +37,23 @@ template <class To, class From> To convert(From value) {
         return To(static_cast<typename Eigen::NumTraits<To>::Real>(static_cast<double>(value)));
 }
 
+/// Tensor cores round their sums to float after every 16 products. cuBLAS and a program's own mma kernel do so alike on
+/// a GPU, and programs expect the two to agree to the last bit.
+Matrix<double> productOnTensorCores(const Matrix<double>& a, const Matrix<double>& b) {
+    constexpr Eigen::Index kDepth = 16;
+    constexpr Eigen::Index kColumnsInCache = 64;
+    Matrix<double> result = Matrix<double>::Zero(a.rows(), b.cols());
+    for (Eigen::Index left = 0; left < b.cols(); left += kColumnsInCache) {
+        auto sums = result.middleCols(left, std::min(kColumnsInCache, b.cols() - left));
+        for (Eigen::Index top = 0; top < b.rows(); top += kDepth) {
+            const Eigen::Index depth = std::min(kDepth, b.rows() - top);
+            sums.noalias() += a.middleCols(top, depth) * b.block(top, left, depth, sums.cols());
+            sums = sums.cast<float>().cast<double>();
+        }
+    }
+    return result;
+}
+
 /// A Calculator does one routine, in the real or the complex numbers.
 template <class Scalar> class Calculator {
 public:
@@ -96,8 +113,14 @@ private:
     void multiply(const Product& product) const {
         Matrix<Scalar> result = scaled(product.beta, product.c);
         if (const Scalar alpha = valueOf(product.alpha); alpha != Scalar(0) && result.size() > 0)
-            result.noalias() += alpha * load(product.a) * load(product.b);
+            result += alpha * productOf(product.a, product.b);
         store(product.c, std::move(result));
+    }
+
+    Matrix<Scalar> productOf(const Operand& a, const Operand& b) const {
+        if constexpr (std::is_same_v<Scalar, double>)
+            if (a.type == CUDA_R_16F || a.type == CUDA_R_16BF) return productOnTensorCores(load(a), load(b));
+        return load(a) * load(b);
     }
 
     std::vector<Address> startsOf(const Operand& operand, int count, std::optional<std::int64_t> stride) const {

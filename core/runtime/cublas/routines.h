@@ -1,7 +1,7 @@
 #pragma once
 
 // The routines of cuBLAS come down to a few forms. Each fetches its operands from the device, computes on the host in
-// double precision, and rounds once as it stores the result.
+// double precision, and rounds once as it stores the result. Only products of 16-bit floats round on the way.
 
 #include "runtime/library_call.h"
 
