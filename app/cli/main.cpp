@@ -279,6 +279,7 @@ void addExecFlags(CLI::App& command, Options& options) {
     addCompilerFlags(command, options);
     addDevice(command, options);
     addExecutionFlags(command, options);
+    command.get_option("--timeout")->description("Stop after this many seconds; with --json, by default an hour");
     addCaptureFlags(command, options);
     addPython(command, options);
     command.parse_complete_callback([&options] {
