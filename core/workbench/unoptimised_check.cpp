@@ -5,6 +5,7 @@
 #include "workbench/capture_replay.h"
 #include "workbench/named_sources.h"
 #include "workbench/recorded_launch.h"
+#include "workbench/restricted_arguments.h"
 
 #include <set>
 
@@ -151,6 +152,9 @@ RunReport runAndCheck(RunPlan plan, BuildRequest request, BuildClient& compiler,
     request.sources.options.extra.emplace_back("-G");
     request.isJudged = false;
     const Build build = compiler.build(request, stop);
+    if (const std::optional<Finding> aliasing = findAliasedArguments(plan, build.kernels);
+        aliasing && std::ranges::count(report.findings, Code::Aliasing, &Finding::code) == 0)
+        report.findings.push_back(*aliasing);
     if (!canRun(build, plan) || build.ptx.text == plan.ptx.text) return report;
     plan.ptx = build.ptx;
     plan.expectations.clear();
