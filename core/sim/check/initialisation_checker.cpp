@@ -17,7 +17,8 @@ constexpr std::uint32_t kRegisterBytes = 8;
 Finding describe(const Taint& taint) {
     if (taint.isOfVariable)
         return error(Code::Uninitialized, "uses a variable that has not been given a value.",
-                     "Give the variable a first value where it is declared, as in float sum = 0.");
+                     "Give the variable a first value where it is declared, as in float sum = 0. If one thread sets it "
+                     "for the others, declare it __shared__.");
     if (!taint.cell.region)
         return error(Code::Barrier, "shuffles a value from a lane that takes no part, and uses the undefined result.",
                      "Have that lane call the shuffle too, with its bit in the mask, or leave its value unused.");

@@ -3,13 +3,40 @@
 #include "base/words.h"
 #include "sim/isa/multimem.h"
 
+#include <ranges>
 #include <set>
+#include <utility>
 
 namespace wd::sim {
 namespace {
 
 using Role = OpSemantics::Role;
 using Completion = OpSemantics::Completion;
+
+enum class RegisterUse : std::uint8_t { None, InAddresses, Any };
+
+/// Returns how a function uses the value of each register.
+std::vector<RegisterUse> usesOfRegisters(const ptx::Function& function) {
+    std::vector<RegisterUse> uses;
+    for (const std::uint32_t count : function.countReads())
+        uses.push_back(count > 0 ? RegisterUse::InAddresses : RegisterUse::None);
+    const auto hasAnyUse = [&](std::uint32_t reg) { return uses[reg] == RegisterUse::Any; };
+    for (bool hasChanged = true; std::exchange(hasChanged, false);)
+        for (const ptx::Instruction& instruction : function.instructions | std::views::reverse) {
+            const std::vector<std::uint32_t> written = instruction.writtenRegisters();
+            if (isOneOf(instruction.name(), {"add", "sub", "mul", "mad", "shl", "cvt", "cvta", "mov"}) &&
+                std::ranges::none_of(written, hasAnyUse))
+                continue;
+            for (const ptx::Operand& operand : instruction.operands | std::views::drop(written.empty() ? 0 : 1)) {
+                if (operand.kind == ptx::Operand::Kind::Address) continue;
+                forEachOperand(operand, [&](const ptx::Operand& part) {
+                    if (part.kind == ptx::Operand::Kind::Register)
+                        hasChanged |= std::exchange(uses[part.index], RegisterUse::Any) != RegisterUse::Any;
+                });
+            }
+        }
+    return uses;
+}
 
 /// Describes the op that marks an instruction which the interpreter does not need to execute.
 OpSemantics ofMark(const ptx::Instruction& instruction) {
@@ -61,16 +88,17 @@ OpSemantics ofCopy(const ptx::Instruction& instruction) {
                                                           : Completion::Mbarrier};
 }
 
-OpSemantics ofAccess(const ptx::Instruction& instruction, Role role, std::span<const std::uint32_t> readCounts) {
+OpSemantics ofAccess(const ptx::Instruction& instruction, Role role, std::span<const RegisterUse> uses) {
     const bool acquires = instruction.has("acquire") || instruction.has("acq_rel");
     const bool releases = instruction.has("release") || instruction.has("acq_rel");
-    const bool usesResult =
-        std::ranges::any_of(instruction.writtenRegisters(), [&](std::uint32_t reg) { return readCounts[reg] > 0; });
+    RegisterUse use = acquires ? RegisterUse::Any : RegisterUse::None;
+    for (const std::uint32_t reg : instruction.writtenRegisters()) use = std::max(use, uses[reg]);
     return {.role = role,
             .isStrong = role == Role::Update || acquires || releases || instruction.has("relaxed"),
             .isVolatile = instruction.has("volatile"),
             .bypassesCache = instruction.has("cg") || instruction.has("cv"),
-            .usesLoadedValue = usesResult || acquires,
+            .usesLoadedValue = use != RegisterUse::None,
+            .mayTestValue = use == RegisterUse::Any,
             .modifiesMemory = role != Role::Load,
             .isCompareAndSwap = instruction.has("cas"),
             .needsOldValue = role == Role::Update && !instruction.has("exch"),
@@ -88,7 +116,7 @@ bool mayMoveBits(const ptx::Instruction& instruction) {
     return isOneOf(name, {"mov", "selp", "and", "or", "shl", "shr", "shf", "prmt", "bfi", "bfe", "ld", "st", "atom"});
 }
 
-OpSemantics semanticsOf(const Op& op, const OpSemantics& previous, std::span<const std::uint32_t> readCounts) {
+OpSemantics semanticsOf(const Op& op, const OpSemantics& previous, std::span<const RegisterUse> uses) {
     if (!op.instruction) return {};
     const ptx::Instruction& instruction = *op.instruction;
     const std::string_view name = plainNameOf(instruction);
@@ -108,9 +136,9 @@ OpSemantics semanticsOf(const Op& op, const OpSemantics& previous, std::span<con
     if (op.stepsMbarrier) return ofMemoryBarrier(instruction);
     if (name == "cp") return ofCopy(instruction);
     if (name == "wgmma") return {.role = Role::WarpgroupProduct, .completion = Completion::ProductGroup};
-    if (isOneOf(name, {"ld", "ldu"})) return ofAccess(instruction, Role::Load, readCounts);
-    if (name == "st") return ofAccess(instruction, Role::Store, readCounts);
-    if (isOneOf(name, {"atom", "red", "sured"})) return ofAccess(instruction, Role::Update, readCounts);
+    if (isOneOf(name, {"ld", "ldu"})) return ofAccess(instruction, Role::Load, uses);
+    if (name == "st") return ofAccess(instruction, Role::Store, uses);
+    if (isOneOf(name, {"atom", "red", "sured"})) return ofAccess(instruction, Role::Update, uses);
     if (name == "ldmatrix" || instruction.has("load")) return {.role = Role::Load, .isWarpWide = true};
     if (name == "stmatrix" || instruction.has("store"))
         return {.role = Role::Store, .modifiesMemory = true, .isWarpWide = true};
@@ -147,11 +175,11 @@ bool mayBeReadFirst(std::span<const Op> ops, Pc start, Slot slot) {
 
 SemanticsTable::SemanticsTable(const Program& program) : m_program(program) {
     const ptx::Function* function = nullptr;
-    std::vector<std::uint32_t> readCounts;
+    std::vector<RegisterUse> uses;
     OpSemantics previous;
     for (const Op& op : program.ops) {
-        if (op.function != function) readCounts = (function = op.function)->countReads();
-        previous = m_byPc.emplace_back(semanticsOf(op, previous, readCounts));
+        if (op.function != function) uses = usesOfRegisters(*(function = op.function));
+        previous = m_byPc.emplace_back(semanticsOf(op, previous, uses));
     }
     m_dependsOnOrderOfBlocks = any(seesOtherBlocks);
     if (isUnoptimised())

@@ -45,6 +45,7 @@ struct OpSemantics {
     bool isVolatile = false;
     bool bypassesCache = false;
     bool usesLoadedValue = false; ///< The thread uses the value that it reads.
+    bool mayTestValue = false;    ///< The thread may do more with that value than compute addresses.
     bool modifiesMemory = false;  ///< Memory may differ afterwards.
     bool isCompareAndSwap = false;
     bool needsOldValue = false;

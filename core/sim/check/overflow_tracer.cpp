@@ -1,5 +1,7 @@
 #include "sim/check/overflow_tracer.h"
 
+#include "base/words.h"
+
 namespace wd::sim {
 namespace {
 
@@ -15,11 +17,12 @@ std::int64_t trueValueOf(const Block& block, const Op& op, std::uint32_t thread)
     return opcode == "shl.b32" && operand(1) >= 0 && operand(1) < 31 ? operand(0) * (std::int64_t{1} << operand(1)) : 0;
 }
 
-/// A hash overflows on purpose, and is then masked, mixed or taken as unsigned.
-bool keepsMeaning(const ptx::Instruction& instruction) {
+/// A hash overflows on purpose, and is then masked, mixed or divided. An unsigned index has twice an int's range.
+bool keepsMeaning(const ptx::Instruction& instruction, std::int64_t trueValue) {
     const std::string_view name = instruction.name();
-    return name != "and" && name != "xor" && name != "or" && name != "setp" &&
-           (instruction.types().empty() || instruction.types().back() != ptx::Type::U32 || name == "mov");
+    if (isOneOf(name, {"and", "xor", "or", "setp"})) return false;
+    if (instruction.types().empty() || instruction.types().back() != ptx::Type::U32 || name == "mov") return true;
+    return (name == "cvt" || instruction.has("wide")) && trueValue > UINT32_MAX;
 }
 
 } // namespace
@@ -46,7 +49,7 @@ void OverflowTracer::before(Block& block, const Op& op) {
     if (!op.kernel || !op.instruction) {
         if (!isAddress) m_ofOperands.reset();
     } else if (m_ofOperands) {
-        if (keepsMeaning(*op.instruction)) m_overflows[op.out[0]] = *m_ofOperands;
+        if (keepsMeaning(*op.instruction, m_ofOperands->trueValue)) m_overflows[op.out[0]] = *m_ofOperands;
     } else if (const std::int64_t value = trueValueOf(block, op, m_fault.thread);
                value != static_cast<std::int32_t>(value)) {
         m_overflows[op.out[0]] = {block.locate(op, m_fault.thread), value};

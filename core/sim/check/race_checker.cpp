@@ -1,7 +1,6 @@
 #include "sim/check/race_checker.h"
 
 #include "ptx/toolkit_header.h"
-#include "sim/check/race_report.h"
 #include "sim/exec/cluster.h"
 
 #include <utility>
@@ -14,6 +13,10 @@ using Completion = OpSemantics::Completion;
 constexpr Stamp kWrites = StampLayout::kWrites;
 constexpr Stamp kStrong = StampLayout::kStrong;
 constexpr Stamp kBlockScoped = StampLayout::kBlockScoped;
+
+bool areAtomicInDevice(Stamp a, Stamp b) {
+    return (a & b & kStrong) && !((a | b) & kBlockScoped);
+}
 
 /// Tells whether the op can order some threads' accesses and not those of the rest of their block.
 bool ordersSomeThreads(const Program& program, const Op& op, const OpSemantics& semantics) {
@@ -102,6 +105,7 @@ void RaceChecker::onStart(Block& block) {
     fresh.lastLoads.assign(m_followsLoads ? block.grid.shape.threadCount : 0, {});
     if (!m_sequences.empty()) m_oldSequences.splice(m_oldSequences.end(), fresh.sequences);
     fresh.sequences.clear();
+    fresh.overwrittenStores.clear();
 }
 
 ReleaseSequence& RaceChecker::newSequence(const Block& block) {
@@ -145,13 +149,19 @@ void RaceChecker::onWarpCollective(Block& block, const WarpCollective& collectiv
 
 void RaceChecker::onHeapChange(Block& block, std::uint64_t address, std::optional<std::uint64_t> sizeBytes) {
     const std::uint32_t heap = block.memory.storageOf(ptx::Space::Global, address).index;
-    if (const auto known = m_globals.find(heap); sizeBytes && known != m_globals.end())
+    if (const auto known = m_globals.find(heap); sizeBytes && known != m_globals.end()) {
         known->second.histories.forget(address - block.grid.memory.heapAddress(), *sizeBytes);
+        known->second.overwrittenStores.clear();
+    }
+}
+
+RaceState& RaceChecker::ownerOfShared(const Block& block, const MemoryEvent& event) {
+    return event.storage.rank ? stateOf(block.cluster.block(*event.storage.rank)) : state();
 }
 
 Histories* RaceChecker::historiesFor(const Block& block, const MemoryEvent& event) {
     if (event.storage.space == ptx::Space::Shared && run().plan().hasSharedHistories)
-        return &(event.storage.rank ? stateOf(block.cluster.block(*event.storage.rank)) : state()).shared;
+        return &ownerOfShared(block, event).shared;
     if (event.storage.space != ptx::Space::Global || !run().bufferAt(event.storage.index).hasHistories) return nullptr;
     const auto [known, isNew] = m_globals.try_emplace(event.storage.index);
     if (isNew) known->second.histories = Histories(event.storage.bytes.size());
@@ -196,6 +206,7 @@ void RaceChecker::onAccess(Block& block, const MemoryEvent& event) {
               fmt::format("A block synchronises more than {} times, too many to check.", m_layout.lastEpoch()),
               "Check a smaller launch.");
     if (histories && event.storage.space == ptx::Space::Global) checkNonCoherent(block, event, *histories);
+    if (histories && semantics.role == Role::Store) noteOverwrittenStore(block, event, *histories);
 
     for (const auto warp : SetBits{event.threads.warps}) {
         const std::uint32_t leader = event.threads.firstThreadOf(warp);
@@ -232,12 +243,14 @@ void RaceChecker::checkWarp(const Block& block, const MemoryEvent& event, Histor
     const Stamp barrierTicks = m_layout.ticks(order.lastBlockBarrier());
     const Stamp flight = isInFlight(event) ? m_layout.inFlight() : 0;
     const bool isSimple = order.isSimple();
-    // An earlier strong access whose value this one reads precedes it, even without a fence.
-    const bool supersedesStrong = (first & kStrong) && semanticsOf(event.op).usesLoadedValue;
+    // An earlier strong access whose value this one reads precedes it, even without a fence. But a thread can know
+    // which ones were earlier only if it tests the value.
+    const bool supersedesStrong = (first & kStrong) && semanticsOf(event.op).mayTestValue;
+    const bool keepsAllReaders = m_keepsAllReaders && !event.op.stepsMbarrier;
     const bool looksAtReaders = (first & kWrites) && histories.hasReaders();
     const std::uint32_t checkedLanes = lanesToCheck(block, event, warp, kIsPlainWrite);
     const std::uint32_t skippedLanes =
-        m_keepsAllReaders && !(first & kStrong) ? event.threads.lanes[warp] & ~checkedLanes : 0;
+        keepsAllReaders && !(first & kWrites) ? event.threads.lanes[warp] & ~checkedLanes : 0;
 
     for (const auto lane : SetBits{checkedLanes}) {
         const std::uint32_t thread = warp * kWarpSize + lane;
@@ -247,8 +260,7 @@ void RaceChecker::checkWarp(const Block& block, const MemoryEvent& event, Histor
             return stamp == 0 || stamp - blockStart < barrierTicks || ((stamp ^ now) & identity) == 0;
         };
         const auto check = [&](Stamp stamp) {
-            const bool areBothAtomic = (stamp & now & kStrong) && !((stamp | now) & kBlockScoped);
-            if (!areBothAtomic && !isPast(stamp)) [[unlikely]]
+            if (!areAtomicInDevice(stamp, now) && !isPast(stamp)) [[unlikely]]
                 examine(block, event, thread, stamp, now);
         };
         for (History& history : histories.at(offsetBytes, sizeShift)) {
@@ -264,6 +276,8 @@ void RaceChecker::checkWarp(const Block& block, const MemoryEvent& event, Histor
                     looksAtReaders ? histories.readersOf(offsetBytes, history, false) : nullptr) {
                 checkReaders(block, event, thread, *list, now);
                 if (kIsPlainWrite) list->clear();
+                if (supersedesStrong)
+                    std::erase_if(*list, [](const Readers& old) { return (old.first & kStrong) != 0; });
             }
             if constexpr (kIsPlainWrite) {
                 history = {now | flight};
@@ -279,8 +293,8 @@ void RaceChecker::checkWarp(const Block& block, const MemoryEvent& event, Histor
                     oldest = std::exchange(left, 0);
                 else if (((now ^ oldest) & identity) >= ((furthest ^ oldest) & identity) || isSpent(furthest))
                     std::swap(furthest, left);
-                if (!m_keepsAllReaders) continue;
-                if (left != 0 && !(left & kStrong) && (left == now || !isSpent(left))) {
+                if (!keepsAllReaders) continue;
+                if (left != 0 && !(left & kWrites) && (left == now || !isSpent(left))) {
                     const std::uint32_t itsLane = m_layout.accessIdOf(left).thread % kWarpSize;
                     keep(*histories.readersOf(offsetBytes, history, true), {left - itsLane * oneThread, 1U << itsLane});
                 }
@@ -316,7 +330,9 @@ void RaceChecker::checkReaders(const Block& block, const MemoryEvent& event, std
                                std::vector<Readers>& list, Stamp now) {
     std::erase_if(list, [&](const Readers& readers) { return precedesBlockBarrier(readers.first); });
     for (const Readers& readers : list) {
-        if (state().order->precedesByWarpBarrier(m_layout.accessIdOf(readers.first), thread)) continue;
+        if (areAtomicInDevice(readers.first, now) ||
+            state().order->precedesByWarpBarrier(m_layout.accessIdOf(readers.first), thread))
+            continue;
         for (const auto lane : SetBits{readers.lanes})
             if (const Stamp stamp = readers.first + lane * m_layout.oneThread();
                 (stamp ^ now) & m_layout.identityMask())
@@ -358,6 +374,38 @@ void RaceChecker::checkNonCoherent(const Block& block, const MemoryEvent& event,
     });
 }
 
+OverwrittenStores& RaceChecker::overwrittenStoresOf(const Block& block, const MemoryEvent& event) {
+    if (event.storage.space == ptx::Space::Global) return m_globals.at(event.storage.index).overwrittenStores;
+    return ownerOfShared(block, event).overwrittenStores;
+}
+
+/// One thread is enough. If a later thread of the op has cleared a flag, the first one meets that store in the history.
+void RaceChecker::noteOverwrittenStore(const Block& block, const MemoryEvent& event, Histories& histories) {
+    if (event.op.in.size() != 2 || event.op.instruction->name() != "st") return;
+    const std::uint32_t thread = event.threads.firstThread();
+    const std::uint32_t sizeBytes = event.access.sizeBytes;
+    if (sizeBytes > sizeof(std::uint64_t)) return;
+    const Stamp earlier = histories.at(event.offsetOf(thread), std::countr_zero(sizeBytes)).front().write;
+    if (earlier == 0 || m_layout.isInFlight(earlier)) return;
+    const std::uint64_t bits = loadBits(event.hosts[thread], sizeBytes);
+    if ((bits ^ block.registers.peek(event.op.in[1], thread)) & lowBytes(sizeBytes))
+        overwrittenStoresOf(block, event)[event.hosts[thread]] = {earlier, bits};
+}
+
+/// Returns 0 unless the thread's store races with an overwritten store of another value.
+Stamp RaceChecker::racingOverwrittenStore(const Block& block, const MemoryEvent& event, std::uint32_t thread,
+                                          Stamp now) {
+    const OverwrittenStores& stores = overwrittenStoresOf(block, event);
+    const auto found = stores.find(event.hosts[thread]);
+    if (found == stores.end()) return 0;
+    const auto [stamp, bits] = found->second;
+    const bool isOrdered = precedesBlockBarrier(stamp) || ((stamp ^ now) & m_layout.identityMask()) == 0 ||
+                           state().order->precedes(m_layout.accessIdOf(stamp), thread, false);
+    const bool differs =
+        ((bits ^ block.registers.peek(event.op.in[1], thread)) & lowBytes(event.access.sizeBytes)) != 0;
+    return differs && !isOrdered ? stamp : 0;
+}
+
 void RaceChecker::examine(const Block& block, const MemoryEvent& event, std::uint32_t thread, Stamp earlier,
                           Stamp later) {
     const AccessId accessId = m_layout.accessIdOf(earlier);
@@ -372,15 +420,20 @@ void RaceChecker::examine(const Block& block, const MemoryEvent& event, std::uin
         isInLibraryKernel(observers().locationOf(m_layout.siteOf(later))))
         return;
     const Race race{block, event, thread, m_layout, earlier, later};
-    const bool isHarmless = race.storesSameValue();
-    const auto [site, otherSite] = std::minmax({m_layout.siteOf(earlier), m_layout.siteOf(later)});
-    bugs().report({Code::Race, site, otherSite, isHarmless ? Severity::Warning : Severity::Error}, [&] {
-        const RaceCause cause = isHarmless                                         ? RaceCause::SameValue
-                                : m_isCopySite[m_layout.siteOf(earlier)]           ? RaceCause::CopyAwaitedByOthers
-                                : state().order->precedes(accessId, thread, false) ? RaceCause::LoadWithoutFence
-                                                                                   : RaceCause::Unknown;
-        return explain(race, cause, observers(), bugs());
-    });
+    if (!race.storesSameValue())
+        report(race, m_isCopySite[m_layout.siteOf(earlier)]             ? RaceCause::CopyAwaitedByOthers
+                     : state().order->precedes(accessId, thread, false) ? RaceCause::LoadWithoutFence
+                                                                        : RaceCause::Unknown);
+    else if (const Stamp overwritten = racingOverwrittenStore(block, event, thread, later))
+        report({block, event, thread, m_layout, overwritten, later}, RaceCause::Unknown);
+    else
+        report(race, RaceCause::SameValue);
+}
+
+void RaceChecker::report(const Race& race, RaceCause cause) {
+    const auto [site, otherSite] = std::minmax({m_layout.siteOf(race.earlier), m_layout.siteOf(race.later)});
+    bugs().report({Code::Race, site, otherSite, cause == RaceCause::SameValue ? Severity::Warning : Severity::Error},
+                  [&] { return explain(race, cause, observers(), bugs()); });
 }
 
 void RaceChecker::followLoads(const Block& block, const MemoryEvent& event, const OpSemantics& semantics) {

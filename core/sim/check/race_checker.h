@@ -3,12 +3,21 @@
 #include "sim/check/access_history.h"
 #include "sim/check/checker.h"
 #include "sim/check/happens_before.h"
+#include "sim/check/race_report.h"
 
 #include <list>
 #include <map>
 #include <set>
 
 namespace wd::sim {
+
+/// Threads that set a flag to one value do no harm to each other, but they may still race with the store that cleared
+/// it. The flag's History has lost that store.
+struct OverwrittenStore {
+    Stamp stamp = 0;
+    std::uint64_t bits = 0;
+};
+using OverwrittenStores = std::unordered_map<const std::byte*, OverwrittenStore>;
 
 struct RaceState {
     struct Load {
@@ -19,6 +28,7 @@ struct RaceState {
     std::uint64_t block = 0;
     std::optional<HappensBefore> order;
     Histories shared;
+    OverwrittenStores overwrittenStores;
     std::vector<Load> lastLoads;          ///< This has each thread's last load, if the kernel has compare-and-swap.
     std::list<ReleaseSequence> sequences; ///< The first block of a cluster keeps those of all its barriers.
 };
@@ -61,9 +71,11 @@ public:
 private:
     struct GlobalRegion {
         Histories histories;
+        OverwrittenStores overwrittenStores;
         bool hasNonCoherentLoads = false;
     };
 
+    RaceState& ownerOfShared(const Block& block, const MemoryEvent& event);
     Stamp kindOf(const MemoryEvent& event, const OpSemantics& semantics, std::uint32_t thread) const;
     template <bool kIsPlainWrite>
     void checkWarp(const Block& block, const MemoryEvent& event, Histories& histories, std::uint32_t warp, Stamp first);
@@ -72,7 +84,11 @@ private:
     void checkReaders(const Block& block, const MemoryEvent& event, std::uint32_t thread, std::vector<Readers>& list,
                       Stamp now);
     void checkNonCoherent(const Block& block, const MemoryEvent& event, Histories& histories);
+    OverwrittenStores& overwrittenStoresOf(const Block& block, const MemoryEvent& event);
+    void noteOverwrittenStore(const Block& block, const MemoryEvent& event, Histories& histories);
+    Stamp racingOverwrittenStore(const Block& block, const MemoryEvent& event, std::uint32_t thread, Stamp now);
     void examine(const Block& block, const MemoryEvent& event, std::uint32_t thread, Stamp earlier, Stamp later);
+    void report(const Race& race, RaceCause cause);
     void followLoads(const Block& block, const MemoryEvent& event, const OpSemantics& semantics);
 
     StampLayout m_layout;

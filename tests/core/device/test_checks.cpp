@@ -56,6 +56,10 @@ const std::vector<Twin> kTwins{
      "if (!BUG) __syncthreads(); else if (t % 32 < 1 || t % 32 > 30) __syncwarp(0x80000001);\nif (t == 0) s = 2 + "
      "out[i];\n__syncthreads(); raw[i] = s;",
      "race", 5, "reads at line 3"},
+    {"waits for only some volatile readers",
+     "__shared__ volatile int s; if (t == 0) s = 1; __syncthreads(); out[i] = s;\n"
+     "if (!BUG) __syncthreads(); else if (t % 32 < 1 || t % 32 > 30) __syncwarp(0x80000001);\nif (t == 0) s = 2;",
+     "race", 5, "reads at line 3"},
     {"overlapping widths",
      "if (t == 0) ((short*)out)[4 * blockIdx.x + 2 - BUG] = 1;\nif (t == 40) out[2 * blockIdx.x] = 2;", "race", 0,
      "out["},
@@ -160,6 +164,9 @@ const std::vector<Twin> kTwins{
      4, "takes no part"},
 
     {"division by zero", "out[i] = 100 / (t + out[i] + !BUG);", "division-by-zero", 3, "Thread (0,0,0)"},
+    {"unsigned index that overflows",
+     "out[(out[i] + 70000) * (out[i] + BUG * 70000) + threadIdx.x + blockIdx.x * 64] = 1;", "out-of-bounds", 3,
+     "overflows"},
     {"index that overflows", "out[(out[i] + 0x10000) * (out[i] + BUG * 0x8000) + i] = 1;", "out-of-bounds", 3,
      "overflow"},
 
@@ -302,6 +309,27 @@ private slots:
         QVERIFY(hasErrors(check("", "if (i < 100) out[0] = 7; else raw[i] = out[0];").findings));
     }
 
+    void aFlagThatManySetMustBeClearedBeforeABarrier() {
+        const auto findingsWith = [&](const char* flag, const char* clearer, const char* barrier) {
+            return check(flag, fmt::format("if ({} == 0) flag = 0;\n{} if (out[i] == 0) flag = 1;", clearer, barrier))
+                .findings;
+        };
+        WD_COMPARE_CODES(findingsWith("__shared__ volatile int flag;", "t", "__syncthreads();"), "race");
+        QVERIFY(!hasErrors(findingsWith("__shared__ volatile int flag;", "t", "__syncthreads();")));
+        for (const Findings& findings : {findingsWith("__shared__ volatile int flag;", "t", ""),
+                                         findingsWith("__device__ int flag;", "i", "__syncthreads();")}) {
+            QVERIFY(hasErrors(findings));
+            WD_VERIFY_CONTAINS(test::textOf(findings), "writes at line 3");
+        }
+    }
+
+    void aCounterIsCompleteOnlyForTheThreadThatKnowsItCameLast() {
+        const auto findingsWith = [&](const char* body) { return check("__device__ int count;", body).findings; };
+        WD_VERIFY_CONTAINS(test::textOf(findingsWith("out[atomicAdd(&count, 1)] = i; if (i == 127) raw[0] = count;")),
+                           "reads count, which thread (0,0,0) of block (0,0,0) atomically updates");
+        WD_COMPARE_CODES(findingsWith("if (atomicAdd(&count, 1) == 127) count = 0;"), "");
+    }
+
     void theUnoptimisedBuildIsCheckedToo() {
         const auto findingsWith = [&](const char* declaration) {
             return checkProject(fmt::format("__global__ void k(const float* in, float* out) {{\n{};\n"
@@ -313,6 +341,7 @@ private slots:
         const Findings findings = findingsWith("float sum");
         WD_COMPARE_CODES(findings, "uninitialized");
         WD_VERIFY_CONTAINS(findings[0].message, "has not been given a value");
+        WD_VERIFY_CONTAINS(findings[0].fix, "__shared__");
     }
 
     void aVariableThatOneLaneSetsMayBeBroadcast() {
@@ -334,10 +363,17 @@ private slots:
     }
 
     void oneBufferForTwoRestrictedPointersIsAWarning() {
-        const std::string source = "__global__ void k(const int* __restrict__ in, int* __restrict__ out) { "
-                                   "out[threadIdx.x] = in[threadIdx.x] + 1; }";
-        WD_COMPARE_CODES(checkProject(source, "grid = 1\nblock = 100"), "");
-        WD_COMPARE_CODES(checkProject(source, "grid = 1\nblock = 100\nargs = { out = 'in' }"), "aliasing");
+        for (const char* source : {"__global__ void k(const int* __restrict__ in, int* __restrict__ out) { "
+                                   "out[threadIdx.x] = in[threadIdx.x] + 1; }",
+                                   "__global__ void k(int* __restrict__ in, int* __restrict__ out) { "
+                                   "out[threadIdx.x] = in[threadIdx.x] + 1; in[threadIdx.x] *= 2; }"}) {
+            WD_COMPARE_CODES(checkProject(source, "grid = 1\nblock = 100"), "");
+            WD_COMPARE_CODES(checkProject(source, "grid = 1\nblock = 100\nargs = { out = 'in' }"), "aliasing");
+        }
+        WD_COMPARE_CODES(checkProject("__global__ void k(int* __restrict__ a, int* __restrict__ b, int* out) { "
+                                      "out[threadIdx.x] = a[threadIdx.x] * b[threadIdx.x]; }",
+                                      "grid = 1\nblock = 100\nargs = { a = 'in', b = 'in' }"),
+                         "");
     }
 
     void anOutputLeftUnwrittenGetsItsLikelyCause() {
