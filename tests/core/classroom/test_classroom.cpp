@@ -407,15 +407,16 @@ private slots:
 
     void writesGradesFromTheCommandLine() {
         const Course course;
-        const ProgramOutput output =
-            runProgram({(programFolder() / "warpdesk-cli").generic_string(), "grade",
-                        course.path("teacher/twice.warpdesk"), course.write("=1+1, \"x\".cu", kRight),
-                        course.write("b.cu", kWrong), "--out-dir", course.path("out"), "--json"});
+        // Windows allows no quotes in a file's name.
+        const ProgramOutput output = runProgram(
+            {(programFolder() / "warpdesk-cli").generic_string(), "grade", course.path("teacher/twice.warpdesk"),
+             course.write(kOnWindows ? "=1+1, x.cu" : "=1+1, \"x\".cu", kRight), course.write("b.cu", kWrong),
+             "--out-dir", course.path("out"), "--json"});
         QVERIFY2(output.succeeded, output.text.c_str());
         const QJsonArray grades = QJsonDocument::fromJson(output.text.c_str())["grades"].toArray();
         QCOMPARE(grades[1].toObject()["result"].toString(), "failed");
         const std::string csv = require(readTextFile(course.path("out/grades.csv"))).text;
-        WD_VERIFY_CONTAINS(csv, "\r\n\"'=1+1, \"\"x\"\"\",passed,4,4,,,");
+        WD_VERIFY_CONTAINS(csv, fmt::format("\r\n\"'=1+1, {}\",passed,4,4,,,", kOnWindows ? "x" : "\"\"x\"\""));
         WD_VERIFY_CONTAINS(csv, "\r\nb,failed,3,4,expectation,\"In out, 63 of 64 values differ");
         WD_VERIFY_CONTAINS(require(readTextFile(course.path("out/feedback/b.txt"))).text,
                            "FAILED   Leaves the expected values in out");
