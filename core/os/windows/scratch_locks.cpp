@@ -47,7 +47,9 @@ bool makeLockedFolder(const fs::path& path, Descriptor& lock) {
               "Make room there, or set TMP to a folder that you may write in.");
     }
     Descriptor folder = openShared(path.native(), FILE_ADD_FILE, OPEN_EXISTING, FILE_FLAG_BACKUP_SEMANTICS);
-    if (!folder.isOpen()) return GetLastError() != ERROR_SHARING_VIOLATION && GetLastError() != ERROR_FILE_NOT_FOUND;
+    // Another process may have taken the folder for a leftover. Its removal then gives one of several errors.
+    if (!folder.isOpen())
+        return GetLastError() != ERROR_SHARING_VIOLATION && GetFileAttributesW(path.c_str()) != INVALID_FILE_ATTRIBUTES;
     lock = std::move(folder);
     return true;
 }
