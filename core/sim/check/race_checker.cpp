@@ -1,6 +1,7 @@
 #include "sim/check/race_checker.h"
 
 #include "ptx/toolkit_header.h"
+#include "sim/check/race_report.h"
 #include "sim/exec/cluster.h"
 
 #include <utility>
@@ -419,21 +420,20 @@ void RaceChecker::examine(const Block& block, const MemoryEvent& event, std::uin
     if (isInLibraryKernel(observers().locationOf(m_layout.siteOf(earlier))) &&
         isInLibraryKernel(observers().locationOf(m_layout.siteOf(later))))
         return;
-    const Race race{block, event, thread, m_layout, earlier, later};
-    if (!race.storesSameValue())
-        report(race, m_isCopySite[m_layout.siteOf(earlier)]             ? RaceCause::CopyAwaitedByOthers
-                     : state().order->precedes(accessId, thread, false) ? RaceCause::LoadWithoutFence
-                                                                        : RaceCause::Unknown);
-    else if (const Stamp overwritten = racingOverwrittenStore(block, event, thread, later))
-        report({block, event, thread, m_layout, overwritten, later}, RaceCause::Unknown);
-    else
-        report(race, RaceCause::SameValue);
-}
-
-void RaceChecker::report(const Race& race, RaceCause cause) {
-    const auto [site, otherSite] = std::minmax({m_layout.siteOf(race.earlier), m_layout.siteOf(race.later)});
-    bugs().report({Code::Race, site, otherSite, cause == RaceCause::SameValue ? Severity::Warning : Severity::Error},
-                  [&] { return explain(race, cause, observers(), bugs()); });
+    Race race{block, event, thread, m_layout, earlier, later};
+    const bool storesSameValue = race.storesSameValue();
+    const Stamp overwritten = storesSameValue ? racingOverwrittenStore(block, event, thread, later) : 0;
+    if (overwritten != 0) race.earlier = overwritten;
+    const bool isHarmless = storesSameValue && overwritten == 0;
+    const auto [site, otherSite] = std::minmax({m_layout.siteOf(race.earlier), m_layout.siteOf(later)});
+    bugs().report({Code::Race, site, otherSite, isHarmless ? Severity::Warning : Severity::Error}, [&] {
+        const RaceCause cause = isHarmless                                         ? RaceCause::SameValue
+                                : overwritten != 0                                 ? RaceCause::Unknown
+                                : m_isCopySite[m_layout.siteOf(earlier)]           ? RaceCause::CopyAwaitedByOthers
+                                : state().order->precedes(accessId, thread, false) ? RaceCause::LoadWithoutFence
+                                                                                   : RaceCause::Unknown;
+        return explain(race, cause, observers(), bugs());
+    });
 }
 
 void RaceChecker::followLoads(const Block& block, const MemoryEvent& event, const OpSemantics& semantics) {

@@ -3,7 +3,6 @@
 #include "sim/check/access_history.h"
 #include "sim/check/checker.h"
 #include "sim/check/happens_before.h"
-#include "sim/check/race_report.h"
 
 #include <list>
 #include <map>
@@ -88,7 +87,6 @@ private:
     void noteOverwrittenStore(const Block& block, const MemoryEvent& event, Histories& histories);
     Stamp racingOverwrittenStore(const Block& block, const MemoryEvent& event, std::uint32_t thread, Stamp now);
     void examine(const Block& block, const MemoryEvent& event, std::uint32_t thread, Stamp earlier, Stamp later);
-    void report(const Race& race, RaceCause cause);
     void followLoads(const Block& block, const MemoryEvent& event, const OpSemantics& semantics);
 
     StampLayout m_layout;
