@@ -6,7 +6,7 @@
 namespace wd {
 
 /// Returns a warning for the first launch that passes one address for two writable `__restrict__` pointers, and writes
-/// there. Only the prototype shows this. The bug checker knows a pointer that is only read by its loads in the PTX.
+/// there. Only the prototype shows this. RaceChecker covers read-only pointers, whose loads are marked in the PTX.
 std::optional<Finding> findAliasedArguments(const RunPlan& plan, std::span<const KernelSignature> kernels);
 
 } // namespace wd
