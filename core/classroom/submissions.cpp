@@ -204,7 +204,7 @@ private:
                 const fs::path folder = isLone ? submission.place : target;
                 if (const Result<void> done = unpack(file, folder, kMostStudentBytes); !done) {
                     submission.problem = done.error();
-                    fs::remove_all(folder, failure);
+                    removeAll(folder);
                 }
             } else if (isWorthCopying(target, fs::file_size(file, failure))) {
                 copyFile(file, target, failure);

@@ -132,7 +132,7 @@ private:
             for (const fs::path& file : listFolder(folder))
                 if (std::error_code failure; const std::uintmax_t sizeBytes = fs::file_size(file, failure))
                     totalBytes += failure ? 0 : sizeBytes;
-            if (totalBytes > kMaxCacheBytes) fs::remove_all(folder, ignored);
+            if (totalBytes > kMaxCacheBytes) removeAll(folder);
         }
     }
 

@@ -129,7 +129,7 @@ private:
         if constexpr (kOnWindows)
             fs::rename(m_folder, m_scratch.path() / "old", ignored);
         else
-            fs::remove_all(m_folder, ignored);
+            removeAll(m_folder);
         std::error_code failure;
         fs::rename(draft(), m_folder, failure);
         if (failure)
@@ -147,7 +147,7 @@ private:
             if (failure)
                 raise(Code::ToolkitMissing, fmt::format("The headers could not be copied: {}.", failure.message()),
                       "Check that the disk has room.");
-            fs::remove_all(headers, failure);
+            removeAll(headers);
         }
     }
 

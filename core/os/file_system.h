@@ -42,4 +42,7 @@ void copyFile(const std::filesystem::path& file, const std::filesystem::path& ta
 void copyMissingFiles(const std::filesystem::path& folder, const std::filesystem::path& target,
                       std::error_code& failure);
 
+/// Removes a file, or a folder with all below it. It follows no link. Returns false if anything is left.
+bool removeAll(const std::filesystem::path& path);
+
 } // namespace wd

@@ -1,5 +1,6 @@
 #include "os/scratch.h"
 
+#include "os/file_system.h"
 #include "os/files.h"
 #include "os/scratch_locks.h"
 
@@ -40,12 +41,8 @@ std::string newName() {
 /// A tool that is being killed may still add files for a moment.
 void removeTree(const fs::path& path) {
     constexpr int kTries = 20;
-    std::error_code failure;
-    for (int tries = 0; tries < kTries; ++tries) {
-        fs::remove_all(path, failure);
-        if (!failure) return;
+    for (int tries = 0; tries < kTries && !removeAll(path); ++tries)
         std::this_thread::sleep_for(std::chrono::milliseconds(10));
-    }
 }
 
 /// Returns false where some process still holds a lock.

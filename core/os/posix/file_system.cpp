@@ -38,4 +38,10 @@ std::uint64_t fileBytes(const fs::path& path) {
     return failure ? 0 : sizeBytes;
 }
 
+bool removeAll(const fs::path& path) {
+    std::error_code failure;
+    fs::remove_all(path, failure);
+    return !failure;
+}
+
 } // namespace wd

@@ -51,6 +51,18 @@ std::vector<FolderEntry> readFolder(const fs::path& folder) {
     return entries;
 }
 
+/// MinGW's remove_all fails on long paths and on read-only files, and takes a junction for a folder.
+bool removeAll(const fs::path& path) {
+    const DWORD attributes = GetFileAttributesW(path.c_str());
+    if (attributes == INVALID_FILE_ATTRIBUTES)
+        return GetLastError() == ERROR_FILE_NOT_FOUND || GetLastError() == ERROR_PATH_NOT_FOUND;
+    if (attributes & FILE_ATTRIBUTE_READONLY) SetFileAttributesW(path.c_str(), FILE_ATTRIBUTE_NORMAL);
+    if (!(attributes & FILE_ATTRIBUTE_DIRECTORY)) return DeleteFileW(path.c_str());
+    if (!(attributes & FILE_ATTRIBUTE_REPARSE_POINT))
+        for (const FolderEntry& entry : readFolder(path)) removeAll(entry.path);
+    return RemoveDirectoryW(path.c_str());
+}
+
 std::string pathKey(const fs::path& path) {
     std::wstring text = path.generic_wstring();
     CharLowerW(text.data());

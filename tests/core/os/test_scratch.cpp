@@ -91,6 +91,19 @@ private slots:
                  std::vector{folder / "ядро.cu"});
     }
 
+    void removesLongPathsAndReadOnlyFiles() {
+        std::optional<TemporaryFolder> top(std::in_place);
+        const fs::path path = top->path();
+        fs::path folder = path;
+        for (int depth = 0; depth < 30; ++depth) folder /= "a long name";
+        fs::create_directories(folder);
+        for (const fs::path& file : {folder / "deep", path / "read-only"}) require(writeFile(file, ""));
+        fs::permissions(path / "read-only", fs::perms::owner_read);
+        top.reset();
+        QVERIFY(!fs::exists(path));
+        QVERIFY(removeAll(path));
+    }
+
     void searchesATreeLevelByLevel() {
         const TemporaryFolder top;
         for (const fs::path& file : {top.path() / "a/b/deep", top.path() / "skipped/file", top.path() / "shallow"}) {
