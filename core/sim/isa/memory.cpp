@@ -98,6 +98,13 @@ template <class T> [[gnu::noinline]] const Op* loadScattered(Block& block, const
     return &op + 1;
 }
 
+template <class T> [[gnu::always_inline]] inline void loadUniform(Block& block, const Op& op, const std::byte* from) {
+    for (const Slot slot : op.out) {
+        block.registers.write(slot, {toBits(loadAs<T>(from))});
+        from += sizeof(T);
+    }
+}
+
 template <class T> const Op* load(Block& block, const Op& op) {
     const Access access{static_cast<std::uint32_t>(sizeof(T) * op.out.size()), Direction::Read};
     StridedMemory memory;
@@ -105,10 +112,7 @@ template <class T> const Op* load(Block& block, const Op& op) {
     const std::byte* first = memory.at({0, 0, 0});
     constexpr bool kFillsLane = sizeof(T) == sizeof(Stored<T>);
     if (memory.address.isUniform()) {
-        for (const Slot slot : op.out) {
-            block.registers.write(slot, {toBits(loadAs<T>(first))});
-            first += sizeof(T);
-        }
+        loadUniform<T>(block, op, first);
     } else if (op.out.size() == 1 && liesLikeLanes(memory.address, sizeof(T), block.grid.shape)) {
         if (kFillsLane && op.mayBorrow && coversWarps(block, op, first, kWarpSize * sizeof(T)))
             block.registers.borrow(op.out[0], first, kWarpSize * sizeof(T));
