@@ -50,10 +50,8 @@ Findings newBugsIn(const Findings& found, const Findings& known) {
     return bugs;
 }
 
-void addBugs(RunReport& report, const RunReport& unoptimised) {
-    const Findings bugs = newBugsIn(unoptimised.findings, report.findings);
-    if (hasErrors(bugs)) report.stepsDone = unoptimised.stepsDone;
-    // A bug explains an expectation that is not met, so it comes first.
+/// A bug explains an expectation that is not met, so it comes first.
+void addBugs(RunReport& report, const Findings& bugs) {
     const auto place = std::ranges::find(report.findings, Code::Expectation, &Finding::code);
     report.findings.insert(place, bugs.begin(), bugs.end());
 }
@@ -154,13 +152,16 @@ RunReport runAndCheck(RunPlan plan, BuildRequest request, BuildClient& compiler,
     const Build build = compiler.build(request, stop);
     if (const std::optional<Finding> aliasing = findAliasedArguments(plan, build.kernels);
         aliasing && std::ranges::count(report.findings, Code::Aliasing, &Finding::code) == 0)
-        report.findings.push_back(*aliasing);
+        addBugs(report, {*aliasing});
     if (!canRun(build, plan) || build.ptx.text == plan.ptx.text) return report;
     plan.ptx = build.ptx;
     plan.expectations.clear();
     plan.options = optionsAfter(plan.options, taken.count());
     // Another worker runs it, so that the session keeps its outputs.
-    addBugs(report, Player(session.workerCommand()).run(std::move(plan), device, stop, halfFrom(0.5)));
+    const RunReport unoptimised = Player(session.workerCommand()).run(std::move(plan), device, stop, halfFrom(0.5));
+    const Findings bugs = newBugsIn(unoptimised.findings, report.findings);
+    if (hasErrors(bugs)) report.stepsDone = unoptimised.stepsDone;
+    addBugs(report, bugs);
     return report;
 }
 

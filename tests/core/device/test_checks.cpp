@@ -369,6 +369,10 @@ private slots:
                                    "out[threadIdx.x] = in[threadIdx.x] + 1; in[threadIdx.x] *= 2; }"}) {
             WD_COMPARE_CODES(checkProject(source, "grid = 1\nblock = 100"), "");
             WD_COMPARE_CODES(checkProject(source, "grid = 1\nblock = 100\nargs = { out = 'in' }"), "aliasing");
+            WD_COMPARE_CODES(
+                checkProject(source,
+                             "grid = 1\nblock = 100\nargs = { out = 'in' }\n[[expect]]\nbuffer = 'in'\nvalue = 9"),
+                "aliasing expectation");
         }
         WD_COMPARE_CODES(checkProject("__global__ void k(int* __restrict__ a, int* __restrict__ b, int* out) { "
                                       "out[threadIdx.x] = a[threadIdx.x] * b[threadIdx.x]; }",
