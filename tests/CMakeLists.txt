@@ -12,7 +12,7 @@ file(GLOB support_sources CONFIGURE_DEPENDS support/*.cpp)
 add_library(wd_test_support STATIC ${support_sources})
 target_link_libraries(wd_test_support PUBLIC wd_classroom wd_tuning Qt6::Test)
 target_include_directories(wd_test_support PUBLIC .)
-target_precompile_headers(wd_test_support PRIVATE "$<TARGET_PROPERTY:wd_base,PRECOMPILE_HEADERS>" <QTest>)
+target_precompile_headers(wd_test_support PRIVATE "$<TARGET_PROPERTY:wd_base,PRECOMPILE_HEADERS>" support/printing.h)
 set_source_files_properties(support/paths.cpp PROPERTIES
     COMPILE_DEFINITIONS WARPDESK_SOURCE_DIR="${PROJECT_SOURCE_DIR}" SKIP_PRECOMPILE_HEADERS ON)
 

@@ -1,7 +1,8 @@
 file(GLOB support_sources CONFIGURE_DEPENDS support/*.cpp)
 add_library(wd_ui_test_support STATIC ${support_sources})
 target_link_libraries(wd_ui_test_support PUBLIC wd_test_support wd_ui_app)
-target_precompile_headers(wd_ui_test_support PRIVATE "$<TARGET_PROPERTY:wd_ui_common,PRECOMPILE_HEADERS>" <QTest>)
+target_precompile_headers(wd_ui_test_support PRIVATE "$<TARGET_PROPERTY:wd_ui_common,PRECOMPILE_HEADERS>"
+    ../support/printing.h)
 
 # It replaces functions of Qt 6.4, and is compiled in every build with that Qt, so that the linter sees it.
 if(Qt6_VERSION VERSION_LESS 6.5)

@@ -10,7 +10,7 @@ namespace wd::test {
 inline void checkSweepSurvives(const std::string& device) {
     const QJsonValue report = askCli({"sweep", repositoryFile("tests/projects/tuned.warpdesk").generic_string(),
                                       "--device", device, "--timeout", "2"});
-    QCOMPARE(QString::fromStdString(findingsIn(report)), "");
+    QCOMPARE(findingsIn(report), "");
     QStringList statuses;
     for (const QJsonValue trial : report["sweep"]["trials"].toArray()) statuses << trial["status"].toString();
     QCOMPARE(statuses.join(' '), "correct correct not-launched compile-error timeout fault wrong");
