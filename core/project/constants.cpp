@@ -10,6 +10,12 @@ namespace {
 
 constexpr std::size_t kMaxDepth = 256;
 
+/// TOML allows any key, but a text such as "96" stays a number even if a constant has that key.
+bool namesConstant(const Project& project, std::string_view text) {
+    return project.constants.find(text) &&
+           std::ranges::any_of(namesIn(text), [&](const auto& used) { return used.name == text; });
+}
+
 } // namespace
 
 std::optional<Number> Constants::find(const std::string& name) {
@@ -83,7 +89,7 @@ Variables Constants::variablesFor(std::string_view text, const Variables& local)
 Number Constants::evaluate(const std::string& text, const Variables& local) {
     // A plain number may be spelt in more ways than one inside an expression, such as "Inf" or "TRUE".
     if (const Result<std::uint64_t> bits = parseScalar(ScalarType::F64, text);
-        bits && !m_project.constants.find(trimmed(text))) {
+        bits && !namesConstant(m_project, trimmed(text))) {
         const Result<std::vector<Number>> exact = evaluateList(lowercase(text), {});
         return exact && exact->front().isInteger() ? exact->front() : Number::fromBits(ScalarType::F64, *bits);
     }
@@ -94,11 +100,11 @@ Number Constants::evaluate(const std::string& text, const Variables& local) {
 
 std::string Constants::literal(const std::string& text, const Variables& local, ScalarType type) {
     std::string name(trimmed(text));
-    if (parseScalar(ScalarType::F64, name) && !m_project.constants.find(name)) return name;
+    if (parseScalar(ScalarType::F64, name) && !namesConstant(m_project, name)) return name;
     const Number value = evaluate(name, local);
     // Its text would pass for an exact integer, so toBits() must refuse it.
     if (value.kind() == Number::Kind::Rounded) value.toBits(type);
-    return m_project.constants.find(name) ? literalOfConstant(name) : value.text();
+    return namesConstant(m_project, name) ? literalOfConstant(name) : value.text();
 }
 
 std::string Constants::literalOfConstant(const std::string& name) {

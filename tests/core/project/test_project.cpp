@@ -1,3 +1,4 @@
+#include "project/constants.h"
 #include "project/project_file.h"
 #include "support/bench.h"
 #include "support/checks.h"
@@ -70,6 +71,13 @@ private slots:
         QCOMPARE(done.report->plan->launches[0].operations, 1000.0);
         QCOMPARE(project.extraTables.at(0).find("limits.sizes")->texts, (std::vector<std::string>{"1", "2.5", "n"}));
         WD_COMPARE_CODES(run(project, {.repeat = 3}).findings, "");
+    }
+
+    void aNumberIsNotTheNameOfAConstant() {
+        const Project project = require(
+            parseProject({"p.warpdesk", "format = 1\nsources = ['k.cu']\n[constants]\n96 = 96\n7 = 8\n'1+1' = '1+1'\n"
+                                        "n = 96\nm = 7\nsum = '1+1'"}));
+        QCOMPARE(Constants(project).substituteInMacro("n, m, sum"), "96, 7, 2");
     }
 
     void savesAFileAsItWas() {
